@@ -5,6 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ecgrepro.data.synthetic import generate
+from ecgrepro_methods.common.filters import bandpass
 from ecgrepro_methods.common.waves import Waves, delineate
 
 # Each wave is a raised cosine: its centre in seconds from R, its half-width, and its height in mV.
@@ -60,3 +62,12 @@ def test_positions_are_ordered_and_inside_any_lead(length, fs, scale, count):
     assert (np.diff(positions, axis=0) >= 0).all()
     assert ((positions >= 0) & (positions < length)).all()
     assert np.isfinite([waves.level, waves.p_height, waves.t_height]).all()
+
+
+@pytest.mark.parametrize("block", [1, 7, 50])
+def test_blocks_give_the_waves_of_the_whole_lead(block):
+    record = next(generate("beat", 1, 90))
+    lead = bandpass(record.signal[:, 0], record.fs, 0.5, 40)
+    found = vars(delineate(lead, record.fs, record.samples, block))
+    for name, expected in vars(delineate(lead, record.fs, record.samples)).items():
+        assert found[name] == pytest.approx(expected, rel=0, abs=1e-9), name

@@ -10,6 +10,10 @@ from scipy import ndimage
 from ecgrepro.method import Floats, Ints
 
 SMALLEST_P_MV = 0.025
+MARGIN_S = 2
+"""Further than any wave lies from its R peak."""
+NEIGHBORS = 4
+"""The beats either side of a block that are delineated with it, since a wave is bounded by the beats around it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +42,26 @@ class Waves:
         return np.abs(self.p_height) >= SMALLEST_P_MV
 
 
-def delineate(lead: Floats, fs: float, beats: Ints) -> Waves:
+def delineate(lead: Floats, fs: float, beats: Ints, block: int = 4096) -> Waves:
     """The waves around ascending R positions, on a lead in mV whose baseline wander has been removed.
 
-    Q and S point away from R, so in a negative complex they are maxima.
+    Q and S point away from R, so in a negative complex they are maxima. It takes `block` beats at a time, since the
+    working copies of a whole day's lead would fill a gigabyte.
     """
+    if len(beats) <= block:
+        return _at_once(lead, fs, beats)
+    margin, parts = round(MARGIN_S * fs), []
+    for first in range(0, len(beats), block):
+        lead_in = min(first, NEIGHBORS)
+        near = beats[first - lead_in : first + block + NEIGHBORS]
+        start = max(near[0] - margin, 0)
+        found = vars(_at_once(lead[start : near[-1] + margin], fs, near - start)).values()
+        # The integer fields are sample numbers; the others are heights.
+        parts.append([(each + start if each.dtype.kind == "i" else each)[lead_in : lead_in + block] for each in found])
+    return Waves(*(np.concatenate(field) for field in zip(*parts, strict=True)))
+
+
+def _at_once(lead: Floats, fs: float, beats: Ints) -> Waves:
     lead, r = np.asarray(lead, np.float64), np.asarray(beats, np.int64).clip(0, len(lead) - 1)
     slope = np.abs(ndimage.gaussian_filter1d(lead, max(0.004 * fs, 0.5), order=1, mode="nearest"))
     complexes, level, blanked = _complexes(lead, slope, float(fs), r)

@@ -8,7 +8,7 @@ from scipy import ndimage, signal
 from ecgrepro.method import Floats, Ints, Recording, cached
 from ecgrepro_methods.common.beats import local_mean, rr_intervals, sample_at
 from ecgrepro_methods.common.filters import remove_baseline, resample
-from ecgrepro_methods.common.long_waves import delineate_in_blocks
+from ecgrepro_methods.common.waves import delineate
 
 RATE = 360.0
 LONGEST_RR_S = 2.0
@@ -44,7 +44,7 @@ def morphology(lead: Floats, qrs_on: Ints, qrs_off: Ints, t_off: Ints) -> Floats
 def describe(recording: Recording, index: int) -> Floats:
     """For every beat: four RR intervals, QRS and T duration, whether it has a P wave, and its morphology in mV."""
     lead = denoise(recording.lead(index), recording.fs)
-    waves = delineate_in_blocks(lead, RATE, np.round(recording.beats * RATE / recording.fs).astype(np.int64))
+    waves = delineate(lead, RATE, np.round(recording.beats * RATE / recording.fs).astype(np.int64))
     durations = np.c_[waves.qrs_off - waves.qrs_on, waves.t_off - waves.qrs_off] / RATE
     shape = morphology(lead, waves.qrs_on, waves.qrs_off, waves.t_off)
     return np.c_[rr_features(recording), durations, waves.has_p, shape]

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ecgrepro.method import Floats, Ints, Recording, cached
 from ecgrepro_methods.common.beats import local_mean, rr_intervals, sample_at, windows
-from ecgrepro_methods.common.long_waves import delineate_in_blocks
+from ecgrepro_methods.common.waves import delineate
 from ecgrepro_methods.hnn.filters import denoise
 
 BEFORE_S, AFTER_S, SIZE = 0.3, 0.5, 160
@@ -86,7 +86,7 @@ def statistics(beats: Beats) -> Floats:
 
 def fiducials(beats: Beats) -> Floats:
     """The amplitudes of P, Q, R, S and T; ten peaks, onsets and offsets timed from R; four of rhythm."""
-    waves = delineate_in_blocks(beats.lead, beats.fs, beats.peaks)
+    waves = delineate(beats.lead, beats.fs, beats.peaks)
     amplitudes = sample_at(beats.lead, np.c_[waves.p, waves.q, waves.r, waves.s, waves.t]) - waves.level[:, None]
     before = np.c_[waves.p_on, waves.p, waves.p_off, waves.qrs_on, waves.q]
     after = np.c_[waves.s, waves.qrs_off, waves.t_on, waves.t, waves.t_off]
