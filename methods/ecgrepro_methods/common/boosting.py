@@ -1,7 +1,7 @@
 """Multi-class AdaBoost: SAMME and SAMME.R (Zhu et al. 2009) over shallow trees."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import softmax
@@ -26,16 +26,9 @@ class Ensemble:
     width: int
     errors: Floats
     """Each tree's error under the weights that it was grown on."""
-    steps: Floats
-    """The learning rate that each tree was given."""
 
     def __len__(self) -> int:
         return len(self.votes)
-
-    def first(self, rounds: int) -> "Ensemble":
-        """The ensemble as it stood after that many rounds."""
-        by_round = "feature", "threshold", "votes", "errors", "steps"
-        return replace(self, **{name: getattr(self, name)[:rounds] for name in by_round})
 
     def decision_function(self, features: Floats) -> Floats:
         """The votes for each class; minus infinity for a class that training lacked."""
@@ -90,17 +83,16 @@ class AdaBoost:
                 tree = grow(binned, labels, whole, len(seen), self.depth, pool.map if threads > 1 else map)
                 error = np.sort(tree.mass, axis=1)[:, :-1].sum()
                 votes = self._votes(tree.mass, error, len(rows))
-                step = self._step(tree.mass, votes)
-                votes *= step
-                grown.append((tree.feature, tree.threshold, votes, error, step))
+                votes *= self._step(tree.mass, votes)
+                grown.append((tree.feature, tree.threshold, votes, error))
                 if error == 0 or error >= 1 - 1 / len(seen) - 1e-12:
                     break
                 for leaf, members in enumerate(tree.leaf_rows):
                     log_weights[members] -= votes[leaf].take(labels.take(members))
-        feature, threshold, seen_votes, errors, steps = map(np.array, zip(*grown, strict=True))
+        feature, threshold, seen_votes, errors = map(np.array, zip(*grown, strict=True))
         all_votes = np.zeros((*seen_votes.shape[:2], classes))
         all_votes[..., seen] = seen_votes
-        return Ensemble(feature, threshold, all_votes, seen, features.shape[1], errors, steps)
+        return Ensemble(feature, threshold, all_votes, seen, features.shape[1], errors)
 
     def _votes(self, mass: Floats, error: float, rows: int) -> Floats:
         """Each leaf's votes, centred on 0, that minimise the exponential loss (Zhu's algorithms 2 and 4)."""

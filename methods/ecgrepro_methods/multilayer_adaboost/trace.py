@@ -30,9 +30,8 @@ class Trace:
     beats: Ints
     rr: Floats
     """In seconds; repeated up to `FEWEST_INTERVALS`, so that every statistic is defined."""
-    windows: Floats
     template: Floats
-    """The median window."""
+    """The median of the beats' windows."""
     each: dict[str, Floats]
     """Measurements with one value a beat."""
 
@@ -62,7 +61,7 @@ def analyse(raw: Floats, beats: Ints | None = None) -> Trace:
         wave_measures(lead, beats) | _timing(rr, len(beats)) | _against_template(raw - lead, beats, windows, template)
     )
     each["qtc"] = each["qt"] / np.sqrt(each["rr_before"])
-    return Trace(raw, lead, inverted, beats, np.resize(rr, max(len(rr), FEWEST_INTERVALS)), windows, template, each)
+    return Trace(raw, lead, inverted, beats, np.resize(rr, max(len(rr), FEWEST_INTERVALS)), template, each)
 
 
 def wave_measures(lead: Floats, beats: Ints) -> dict[str, Floats]:
