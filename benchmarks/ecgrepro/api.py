@@ -64,12 +64,16 @@ def method_spec(
     return replace(spec, variant=variant or spec.variant, overrides=spec.overrides | dict(params or {}))
 
 
-def default_protocols(method: MethodSpec, dataset: DatasetSpec) -> list[ProtocolSpec]:
+def _usual_protocol(dataset: DatasetSpec) -> ProtocolSpec:
+    return catalog.protocol("provided" if dataset.grouping == "none" else "patient")
+
+
+def _default_protocols(method: MethodSpec, dataset: DatasetSpec) -> list[ProtocolSpec]:
     """`patient`, then `paper` if the method has a claim on the dataset."""
-    paper = catalog.protocol("paper")
-    first = catalog.protocol("provided" if dataset.grouping == "none" else "patient")
-    claimed = paper_protocols(method, dataset, paper)
-    return [paper] if claimed and first.name == "provided" else [first, paper] if claimed else [first]
+    usual, paper = _usual_protocol(dataset), catalog.protocol("paper")
+    if not paper_protocols(method, dataset, paper):
+        return [usual]
+    return [paper] if usual.name == "provided" else [usual, paper]
 
 
 def evaluate(
@@ -96,7 +100,7 @@ def evaluate(
     budget = catalog.budget(budget) if isinstance(budget, str) else budget
     named = [protocol] if isinstance(protocol, str | ProtocolSpec) else protocol or (["patient"] if search else [])
     protocols = [catalog.protocol(each) if isinstance(each, str) else each for each in named]
-    protocols = protocols or default_protocols(spec, about)
+    protocols = protocols or _default_protocols(spec, about)
     for each in protocols:
         if reason := refusal(spec, about, each):
             raise UserError(reason)
@@ -128,7 +132,7 @@ def _outside_plan(
     from ecgrepro.runs.outside import plan_for
 
     loaded = dataset if isinstance(dataset, Dataset) else load_dataset(dataset, settings=settings)
-    protocol = protocol or ("provided" if loaded.spec.grouping == "none" else "patient")
+    protocol = protocol or _usual_protocol(loaded.spec)
     protocol = catalog.protocol(protocol) if isinstance(protocol, str) else protocol
     budget = catalog.budget(budget) if isinstance(budget, str) else budget
     return plan_for(name, loaded, protocol, budget, settings.cache)

@@ -1,10 +1,10 @@
 """Labelled records, and the unlabelled examples that methods see of them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ from ecgrepro.data.spec import BEAT_SYMBOLS, DatasetSpec
 from ecgrepro.digests import digest
 from ecgrepro.errors import UserError, some, unknown
 from ecgrepro.method import Examples, Floats, Ints, Recording
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 @lru_cache(maxsize=8)
@@ -105,6 +108,10 @@ class Dataset:
         return self._table[2]
 
     @cached_property
+    def _derived(self) -> dict[object, Any]:
+        return {}
+
+    @cached_property
     def names(self) -> NDArray[np.str_]:
         return np.array([record.name for record in self.records])
 
@@ -125,6 +132,19 @@ class Dataset:
         if absent := set(classes or ()) - set(self.classes):
             raise UserError(f"{self.spec.name} has no class {some(sorted(absent))}; it has {', '.join(self.classes)}.")
         return replace(self, kept=classes) if classes else self
+
+
+def remembered(derive: Callable[Concatenate[Dataset, P], T]) -> Callable[Concatenate[Dataset, P], T]:
+    """Keep what `derive` makes of a dataset for as long as that lives, so that many plans hash its signals once."""
+
+    @wraps(derive)
+    def wrapper(dataset: Dataset, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = derive, repr((args, kwargs))
+        if key not in dataset._derived:
+            dataset._derived[key] = derive(dataset, *args, **kwargs)
+        return dataset._derived[key]
+
+    return wrapper
 
 
 @dataclass(frozen=True, eq=False)

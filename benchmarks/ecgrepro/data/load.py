@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ecgrepro.data import download
-from ecgrepro.data.dataset import Dataset, Record, Stored
+from ecgrepro.data.dataset import Dataset, Record, Stored, remembered
 from ecgrepro.data.patients import with_patients
 from ecgrepro.data.spec import DatasetSpec
 from ecgrepro.data.synthetic import generate
@@ -43,6 +43,7 @@ def load(spec: DatasetSpec, cache: Path | None = None) -> Dataset:
     return relabelled(replace(dataset, marks=tuple(mark for mark, holds in marks.items() if holds)), spec.labels)
 
 
+@remembered
 def relabelled(dataset: Dataset, labels: str | None) -> Dataset:
     """The same records under another label set; `None` is the default one."""
     spec = replace(dataset.spec, labels=labels)

@@ -15,8 +15,8 @@ def number(name: str, purpose: str) -> int:
 
 def lots(selection: Selection, purpose: str) -> NDArray[np.uint64]:
     """A fixed random number for each example: SplitMix64 of its record's name and its sample number."""
-    names, owner = np.unique(selection.names, return_inverse=True)
-    state = np.array([number(name, purpose) for name in names], np.uint64)[owner]
+    used, owner = np.unique(selection.owners, return_inverse=True)
+    state = np.array([number(name, purpose) for name in selection.dataset.names[used].tolist()], np.uint64)[owner]
     state += selection.samples.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         state = (state ^ (state >> np.uint64(shift))) * np.uint64(factor)

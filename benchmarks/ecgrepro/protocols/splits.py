@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ecgrepro.data.dataset import Dataset, Selection
+from ecgrepro.data.dataset import Dataset, Selection, remembered
 from ecgrepro.data.load import group, relabelled
 from ecgrepro.errors import UserError, some
 from ecgrepro.method import Ints
@@ -71,6 +71,7 @@ def _between(dataset: Dataset, train: str, test: str) -> Fold:
     return Fold(dataset.select(group(dataset, train)), dataset.select(group(dataset, test)), by_patient=True)
 
 
+@remembered
 def patient_cv(dataset: Dataset) -> list[Fold]:
     """Five folds of patients, balanced under the default labels so that every label set has the same ones."""
     _require_patients(dataset)
@@ -84,6 +85,7 @@ def patient_cv(dataset: Dataset) -> list[Fold]:
     return [guarded(Fold(dataset.select(train), dataset.select(test), True), True) for train, test in sides]
 
 
+@remembered
 def patient(dataset: Dataset) -> Fold:
     """The dataset's own patient-wise split if it has one, and otherwise the first fold of `patient_cv`."""
     _require_patients(dataset)
@@ -107,6 +109,7 @@ def beatwise(pool: Selection, share: float = 0.8, share_by_class: dict[str, floa
     return guarded(Fold(pool[training], pool[~training], by_patient=False), patientwise=False)
 
 
+@remembered
 def paper(dataset: Dataset, protocol: PaperProtocol) -> Fold:
     labelled = relabelled(dataset, protocol.labels).keeping(protocol.classes)
     if protocol.split == "provided":

@@ -75,16 +75,16 @@ def entries(only: Collection[str], gpu: bool) -> list[Entry]:
 
 
 def estimate(plan: Plan, earlier: Sequence[Result], gpu: bool) -> float | None:
-    """Seconds, from the time per example of earlier runs of this method and budget on this kind of device."""
+    """Seconds, from the time per example of earlier runs of this method and budget.
+
+    With a GPU it goes by the runs that used one, if any did; a method that needs none never does.
+    """
     job = plan.job
-    alike = [each for each in earlier if (each.method, each.dataset) == (job.method.name, job.dataset.spec.name)]
-    folds = [
-        fold
-        for each in alike
-        if each.budget == job.budget.name and (gpu or not each.hardware.get("gpu"))
-        for fold in each.folds
-        if fold.fit_seconds
-    ]
+    wanted = job.method.name, job.dataset.spec.name, job.budget.name
+    alike = [each for each in earlier if (each.method, each.dataset, each.budget) == wanted]
+    on_gpu = gpu and any(each.hardware.get("gpu") for each in alike)
+    alike = [each for each in alike if bool(each.hardware.get("gpu")) == on_gpu]
+    folds = [fold for each in alike for fold in each.folds if fold.fit_seconds]
     if not folds:
         return None
     fit = median(fold.fit_seconds / fold.train_examples for fold in folds)

@@ -74,8 +74,9 @@ def plans(job: Job, cache: Path | None = None) -> list[Plan]:
     if name == "provided":
         return [_plan(job, splits.provided(dataset))]
     if name == "paper":
+        condition = partial(_paper_condition, job.protocol)
         return [
-            replace(_plan(job, splits.paper(dataset, each)), condition=_paper_condition(job, each.name if i else ""))
+            replace(_plan(job, splits.paper(dataset, each)), condition=condition(each.name if i else ""))
             for i, each in enumerate(paper_protocols(job.method, dataset.spec, job.protocol))
         ]
     (base,) = plans(replace(job, protocol=catalog.protocol("patient")))
@@ -96,13 +97,13 @@ def _for(floor: MethodSpec, plan: Plan) -> Plan:
     job, protocol = plan.job, plan.job.protocol
     if protocol.name == "paper" and not protocol.card:
         protocol = replace(protocol, card=job.method.name)
-        plan = replace(plan, condition=f"{job.method.name} {plan.condition}".strip())
+        plan = replace(plan, condition=_paper_condition(protocol, plan.condition))
     budget = catalog.budget("standard") if job.budget == catalog.budget("paper") else job.budget
     return replace(plan, job=Job(floor, job.dataset, protocol, budget))
 
 
-def _paper_condition(job: Job, name: str) -> str:
-    return f"{job.protocol.card or ''} {name}".strip()
+def _paper_condition(protocol: ProtocolSpec, name: str) -> str:
+    return f"{protocol.card or ''} {name}".strip()
 
 
 def _plan(job: Job, *folds: Fold) -> Plan:

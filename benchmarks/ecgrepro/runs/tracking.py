@@ -66,12 +66,14 @@ def _prepare(settings: Settings) -> Any:
 
 def mirror(settings: Settings, again: bool = False) -> bool:
     """Copy the results that MLflow lacks, and say whether that worked. `again` distrusts our notes of what it has."""
+    if settings.tracking is False:
+        return True
     notes, embedded = _notes(settings), _uri(settings) is None
     trusted = not again and (not embedded or (settings.output / DATABASE).exists())
     folders = [
         each for each in sorted(settings.results.glob("[!.]*")) if not (trusted and (notes / each.name).exists())
     ]
-    if settings.tracking is False or not folders:
+    if not folders:
         return True
     try:
         client = _prepare(settings)
