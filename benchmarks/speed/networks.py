@@ -1,7 +1,8 @@
 """Training speed against the same network, written with `nn.Conv1d`, under stock Lightning with a plain DataLoader.
 
 Usage: python benchmarks/speed/networks.py [cpu|cuda]. Both sides start from the same weights, take the same number
-of steps at the same batch size, and are timed over their last epoch; on CUDA both have `cudnn.benchmark` on.
+of steps at the same batch size, and are timed over their last epoch; on CUDA both have `cudnn.benchmark` on. They learn
+from beats of MIT-BIH's DS1, and the accuracy is on 10,000 others of DS1. Ratios are against the first line.
 """
 
 import copy
@@ -9,7 +10,9 @@ import logging
 import sys
 import time
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -20,17 +23,20 @@ import yaml
 from torch import Tensor, nn
 from torch.utils.data import DataLoader, TensorDataset
 
-from ecgrepro.method import Context, Floats, Ints
-from ecgrepro_methods.common.heartbeats import LENGTH
+from ecgrepro import load_dataset
+from ecgrepro.method import Context, Floats, Ints, Recording
+from ecgrepro_methods.common.beats import filtered_beats
+from ecgrepro_methods.common.heartbeats import CUTS
 from ecgrepro_methods.common.layers import AsRow
-from ecgrepro_methods.common.networks import outputs, probabilities, seeded
-from ecgrepro_methods.common.training import Training, accuracy, train
+from ecgrepro_methods.common.networks import has_bfloat16, outputs, seeded
+from ecgrepro_methods.common.training import Training, train
 from ecgrepro_methods.inception_adaboost.model import SAMPLES, InceptionAdaBoost
 from ecgrepro_methods.resnet.model import ResNet
 from ecgrepro_methods.wavenet.model import WaveNet
 
 CLASSES = ("N", "S", "V", "F", "Q")
 EPOCHS = 2
+STEPS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,17 +85,16 @@ def with_1d_layers(module: nn.Module) -> nn.Module:
     return twin
 
 
-def generated(count: int, length: int) -> tuple[Floats, Ints]:
-    """Noisy waves, whose frequency gives their class."""
-    random = np.random.default_rng(0)
-    labels = random.integers(len(CLASSES), size=count)
-    waves = np.sin(np.outer(3 + labels, np.linspace(0, 2 * np.pi, length)) + random.uniform(0, 7, (count, 1)))
-    return (0.5 + 0.1 * waves + random.normal(0, 0.15, waves.shape)).astype(np.float32), labels
-
-
 def params(name: str, budget: str) -> dict[str, Any]:
     config = yaml.safe_load((Path(__file__).parents[2] / "conf" / "method" / f"{name}.yaml").read_text())
     return config["params"] | config["budgets"].get(budget, {})
+
+
+def training_beats(describe: Callable[[Recording], Floats]) -> tuple[Floats, Ints]:
+    """The beats of MIT-BIH's training patients, shuffled."""
+    dataset = load_dataset("mitbih", develop=True)
+    order = np.random.default_rng(0).permutation(len(dataset.labels))
+    return dataset.examples.gather(describe)[order], dataset.labels[order]
 
 
 def last_epoch(network: nn.Module, beats: Floats, labels: Ints, settings: Training, device: str) -> float:
@@ -101,31 +106,39 @@ def last_epoch(network: nn.Module, beats: Floats, labels: Ints, settings: Traini
 def last_stock_epoch(network: nn.Module, beats: Floats, labels: Ints, settings: Training, device: str) -> float:
     module = Stock(network, settings.lr)
     loader = DataLoader(TensorDataset(torch.from_numpy(beats), torch.from_numpy(labels)), settings.batch_size, True)
-    off: Any = dict.fromkeys(("logger", "enable_checkpointing", "enable_progress_bar", "enable_model_summary"), False)
-    lightning.Trainer(accelerator=device, devices=1, max_epochs=EPOCHS, benchmark=True, **off).fit(module, loader)
+    off = "logger", "enable_checkpointing", "enable_progress_bar", "enable_model_summary"
+    options: Any = dict.fromkeys(off, False)
+    options |= {"precision": "bf16-mixed"} if settings.bfloat16 else {}
+    lightning.Trainer(accelerator=device, devices=1, max_epochs=EPOCHS, benchmark=True, **options).fit(module, loader)
     return module.ends[-1] - module.ends[-2]
 
 
 def compare(name: str, method: ResNet | WaveNet, device: str) -> None:
-    steps, held_out = 200 if device == "cuda" else 60, 1000
-    beats, labels = generated(held_out + steps * method.batch_size, LENGTH)
-    with seeded(0):
-        network = method.build(len(CLASSES))
-    twin = with_1d_layers(network)
-    job = beats[held_out:], labels[held_out:], Training(EPOCHS, method.batch_size, method.lr), device
-    stock, ours = last_stock_epoch(twin, *job), last_epoch(network, *job)
-    scores = [accuracy(labels[:held_out], probabilities(each, [beats[:held_out]])) for each in (network, twin)]
-    print(
-        f"{name}, {device}, batch {method.batch_size}: {1000 * ours / steps:.2f} ms a step against "
-        f"{1000 * stock / steps:.2f}, {stock / ours:.1f}x; accuracy {scores[0]:.3f} against {scores[1]:.3f}"
-    )
+    beats, labels = training_beats(CUTS[method.cut])
+    seen, held_out = slice(STEPS * method.batch_size), slice(-10_000, None)
+    mixed = device == "cpu" and has_bfloat16(torch.device(device))
+    print(f"{name}, batch {method.batch_size}:")
+    times: list[float] = []
+    for bfloat16, side in product([False, True][: 1 + mixed], ("stock", "ours")):
+        with seeded(0):
+            network = method.build(len(CLASSES))
+            network, timed = (network, last_epoch) if side == "ours" else (with_1d_layers(network), last_stock_epoch)
+            settings = Training(EPOCHS, method.batch_size, method.lr, bfloat16=bfloat16)
+            times.append(timed(network, beats[seen], labels[seen], settings, device))
+        accuracy = np.mean(outputs(network, [beats[held_out]]).argmax(axis=1) == labels[held_out])
+        print(
+            f"  {side:<5} {'bfloat16' if bfloat16 else 'float32':<8} {1000 * times[-1] / STEPS:6.2f} ms a step, "
+            f"{times[0] / times[-1]:.2f}x; accuracy {accuracy:.3f}"
+        )
 
 
 def time_inception(device: str) -> None:
     method = InceptionAdaBoost(**params("inception_adaboost", "paper"))
     if device == "cpu":
         method = replace(method, batch_size=16)
-    beats, labels = generated(method.batch_size * (50 if device == "cuda" else 1), SAMPLES)
+    beats, labels = training_beats(lambda recording: filtered_beats(recording, method.before, method.after, SAMPLES))
+    count = method.batch_size * (50 if device == "cuda" else 3)
+    beats, labels = beats[:count], labels[:count]
     network = method.build(len(CLASSES))
     training = last_epoch(network, beats, labels, replace(method.training, epochs=EPOCHS), device)
     outputs(network.to(device), [beats[:1]], device, method.batch_size, bfloat16=True)

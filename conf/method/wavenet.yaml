@@ -14,6 +14,7 @@ params:
   lr: 0.0003
   epochs: 12
   batch_size: 128
+  cpu_bfloat16: true
   beats_per_strip: 12
   strip_balance: 0.75
 budgets:

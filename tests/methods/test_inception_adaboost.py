@@ -93,7 +93,7 @@ def test_it_learns_beats_and_both_heads_answer(imagenet_weights):
     boosted = pickle.loads(pickle.dumps(model)).predict_proba(examples)
 
     assert np.mean(boosted.argmax(axis=1) == labels) > 0.85
-    assert context.notes == {"tuning_beats": 32, "boosting_beats": 48, "misfits_dropped": 0}
+    assert context.notes.items() >= {"tuning_beats": 32, "boosting_beats": 48, "misfits_dropped": 0}.items()
     assert not torch.equal(model.network[1][0].conv.weight, pretrained()[0].conv.weight)
     model.head = "softmax"
     np.testing.assert_allclose(model.predict_proba(examples).sum(axis=1), 1)

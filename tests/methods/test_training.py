@@ -8,13 +8,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from sklearn.metrics import accuracy_score
 from sklearn.utils.class_weight import compute_class_weight
 from torch import nn
 
 from ecgrepro.method import Context, UserError
 from ecgrepro_methods.common.layers import AsRow, conv, max_pool
 from ecgrepro_methods.common.networks import outputs, probabilities, seeded
-from ecgrepro_methods.common.training import OPTIMIZERS, Training, Validation, accuracy, rarity, train
+from ecgrepro_methods.common.training import OPTIMIZERS, Training, rarity, train
 
 DEVICES = ["cpu", "cuda"][: 1 + torch.cuda.is_available()]
 X = np.random.default_rng(0).normal(size=(403, 16))
@@ -87,7 +88,7 @@ def test_it_learns_and_leaves_only_its_curves(device, tmp_path, monkeypatch, cap
     handler, random = signal.getsignal(signal.SIGTERM), torch.get_rng_state()
     trained = pickle.loads(pickle.dumps(fitted(given := context(device=device))))
 
-    assert accuracy(Y, probabilities(trained, [X], device)) > 0.85
+    assert accuracy_score(Y, outputs(trained, [X], device).argmax(axis=1)) > 0.85
     assert list(given.history["accuracy"]) == list(range(1, 9))
     assert given.history["loss"][8] < given.history["loss"][1]
     assert {each.device.type for each in trained.state_dict().values()} == {"cpu"}
@@ -103,15 +104,16 @@ def test_a_quiet_fit_is_the_same_fit_without_a_trace(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_the_best_epoch_is_kept_and_its_rows_are_never_trained_on():
-    rows, scores, seen = np.arange(50), iter([0, 1, 5, 2, 1, 0, 0, 0]), []
-    trained = network()
-    trained.register_forward_pre_hook(lambda module, given: seen.append(given[0]) if module.training else None)
-    answers = []
-    train(trained, [X], Y, context(), SETTINGS, Validation(rows, lambda _, p: answers.append(p) or next(scores)))
+@pytest.mark.parametrize("native", [True, False])
+def test_mixed_precision_is_used_only_where_the_cpu_has_it(native, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
+    trained, kinds = network(), set()
+    trained.register_forward_hook(lambda module, given, logits: kinds.add(logits.dtype))
+    train(trained, [X], Y, given := context(), replace(SETTINGS, bfloat16=True))
 
-    np.testing.assert_allclose(probabilities(trained, [X[rows]]), answers[2], atol=1e-6)
-    assert set(torch.cat(seen)[:, 0].tolist()) == set(X[50:, 0].astype(np.float32).tolist())
+    assert kinds == {torch.bfloat16 if native else torch.float32}
+    assert given.notes["bfloat16"] is native
+    assert accuracy_score(Y, outputs(trained, [X]).argmax(axis=1)) > 0.85
 
 
 class Interrupted(Context):
@@ -123,17 +125,16 @@ class Interrupted(Context):
 @pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
 def test_after_ctrl_c_a_rerun_resumes_and_ends_the_same(optimizer, device, tmp_path):
-    settings, validation = replace(SETTINGS, optimizer=optimizer), Validation(np.arange(40))
+    settings = replace(SETTINGS, optimizer=optimizer)
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
-        fitted(context(Interrupted, checkpoints=tmp_path, device=device), settings, validation=validation)
+        fitted(context(Interrupted, checkpoints=tmp_path, device=device), settings)
     assert signal.signal(signal.SIGINT, previous) is signal.default_int_handler
 
-    validated = []
-    counting = Validation(validation.rows, lambda *given: validated.append(1) or accuracy(*given))
-    resumed = fitted(second := context(checkpoints=tmp_path, device=device), settings, validation=counting)
-    unbroken = fitted(first := context(device=device), settings, validation=validation)
-    assert len(validated) == 8 - 3
+    (saved,) = tmp_path.iterdir()
+    assert len(torch.load(saved)["curves"]) == 3
+    resumed = fitted(second := context(checkpoints=tmp_path, device=device), settings)
+    unbroken = fitted(first := context(device=device), settings)
     tolerance = 0 if device == "cpu" else 0.05
     np.testing.assert_allclose(probabilities(resumed, [X]), probabilities(unbroken, [X]), atol=tolerance, rtol=0)
     assert second.history["loss"] == pytest.approx(first.history["loss"], abs=tolerance)
@@ -166,7 +167,7 @@ def test_a_checkpoint_serves_only_the_fit_that_wrote_it(tmp_path):
     brief = replace(SETTINGS, epochs=1)
     fitted(context(checkpoints=tmp_path), brief)
     train(opposite := network(), [X], 1 - Y, context(checkpoints=tmp_path), brief)
-    assert accuracy(1 - Y, probabilities(opposite, [X])) > 0.5
+    assert accuracy_score(1 - Y, outputs(opposite, [X]).argmax(axis=1)) > 0.5
     assert len(list(tmp_path.iterdir())) == 2
 
 

@@ -1,7 +1,7 @@
 """Beats in the form of the "ECG Heartbeat Categorization" files (Kachuee et al. 2018), and a classifier of them."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -78,6 +78,8 @@ class HeartbeatClassifier(ABC):
     lr: float
     optimizer: str
     activation: str
+    cpu_bfloat16: bool
+    """Train in mixed precision on a CPU that has it. Training on a GPU, and all prediction, is in single precision."""
     beats_per_strip: int
     strip_balance: float
     """How far rare classes are favoured before a strip's beats are averaged, which would otherwise drown them."""
@@ -98,7 +100,8 @@ class HeartbeatClassifier(ABC):
         if examples.kind == "strip" and not _already_cut(examples):
             examples, labels, context = as_training_beats(examples, labels, context, self.beats_per_strip)
             self.favour = np.array(rarity(labels, len(context.classes), self.strip_balance))
-        train(self.network, [_inputs(examples, self.cut)[0]], labels, context, self.training)
+        settings = replace(self.training, bfloat16=self.cpu_bfloat16 and context.device == "cpu")
+        train(self.network, [_inputs(examples, self.cut)[0]], labels, context, settings)
         self.device = context.device
         context.notes["parameters"] = sum(each.numel() for each in self.network.parameters())
 

@@ -1,7 +1,8 @@
 """Build a network under a seed, and run it batch by batch. Between calls a network stays on the CPU."""
 
 import copy
-from collections.abc import Iterator, Sequence
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -31,6 +32,14 @@ def tensors(inputs: Inputs) -> list[Tensor]:
     return [each.float() if each.dtype == torch.float64 else each for each in made]
 
 
+def fingerprint(settings: object, arrays: Iterable[NDArray[Any] | Tensor]) -> str:
+    """A name for a checkpoint, from all that decides what it holds."""
+    sha = hashlib.sha256(repr(settings).encode())
+    for array in arrays:
+        sha.update(np.ascontiguousarray(array).data)
+    return sha.hexdigest()[:16]
+
+
 def keep_freed_memory() -> None:
     """Stop glibc from handing each layer's buffer back to the system, and faulting it in again at the next batch.
 
@@ -39,10 +48,16 @@ def keep_freed_memory() -> None:
     np.empty(31 << 20, np.uint8)
 
 
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the device has instructions for it. Emulated, it is several times slower than single precision."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def precision(device: torch.device, bfloat16: bool) -> torch.autocast:
-    """Mixed precision if it is asked for and the device is a GPU that has it; most CPUs are slower with it."""
-    enabled = bfloat16 and device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device.type, torch.bfloat16, enabled, cache_enabled=False)
+    """Mixed precision, if it is asked for and the device has it."""
+    return torch.autocast(device.type, torch.bfloat16, bfloat16 and has_bfloat16(device), cache_enabled=False)
 
 
 def outputs(

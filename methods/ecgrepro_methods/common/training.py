@@ -1,13 +1,12 @@
 """Train any network: the settings and the entry point of the one training loop."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from torch import nn
 
-from ecgrepro.method import Context, Floats, Ints, UserError
+from ecgrepro.method import Context, Ints, UserError
 from ecgrepro_methods.common.networks import Inputs, tensors
 
 OPTIMIZERS = ("adam", "rmsprop", "sgd")
@@ -32,7 +31,7 @@ class Training:
     """Adam decouples it from the gradient."""
     class_weights: tuple[float, ...] | None = None
     bfloat16: bool = False
-    """Mixed precision, on a GPU only."""
+    """Mixed precision, on a GPU or CPU that has the instructions for it."""
     autotune: bool = True
     """Let cuDNN time its kernels first. That speeds small 1-D networks up severalfold, and only delays Inception."""
 
@@ -60,27 +59,8 @@ def rarity(labels: Ints, classes: int, power: float) -> tuple[float, ...]:
     return tuple((len(labels) / count) ** power if count else 1.0 for count in counts)
 
 
-def accuracy(labels: Ints, probabilities: Floats) -> float:
-    return float(np.mean(probabilities.argmax(axis=1) == labels))
-
-
-@dataclass(frozen=True, eq=False)
-class Validation:
-    """Rows that are held out of training, to choose the epoch whose weights are kept."""
-
-    rows: Ints
-    score: Callable[[Ints, Floats], float] = accuracy
-    """Of labels and probabilities; higher is better."""
-
-
 def train(
-    network: nn.Module,
-    inputs: Inputs,
-    labels: Ints,
-    context: Context,
-    settings: Training,
-    validation: Validation | None = None,
-    quiet: bool = False,
+    network: nn.Module, inputs: Inputs, labels: Ints, context: Context, settings: Training, quiet: bool = False
 ) -> None:
     """Fit `network`, which maps the inputs to one logit a class, in place. It ends on the CPU, in evaluation mode.
 
@@ -90,4 +70,4 @@ def train(
     """
     from ecgrepro_methods.common.training_loop import Loop  # Lightning takes seconds to import; predicting needs none.
 
-    Loop(network, tensors(inputs), labels, context, settings, validation, quiet).run()
+    Loop(network, tensors(inputs), labels, context, settings, quiet).run()

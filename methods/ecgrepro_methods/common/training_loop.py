@@ -1,7 +1,5 @@
-"""The Lightning side of `training.train`: epochs, curves, the best epoch, and resuming."""
+"""The Lightning side of `training.train`: epochs, curves and resuming."""
 
-import copy
-import hashlib
 import logging
 import math
 import signal
@@ -19,8 +17,8 @@ from pytorch_lightning.plugins.environments import LightningEnvironment
 from torch import Tensor, nn
 
 from ecgrepro.method import Context, Ints, atomic, progress
-from ecgrepro_methods.common.networks import keep_freed_memory, probabilities, seeded
-from ecgrepro_methods.common.training import Training, Validation
+from ecgrepro_methods.common.networks import fingerprint, has_bfloat16, keep_freed_memory, seeded
+from ecgrepro_methods.common.training import Training
 from ecgrepro_methods.common.training_step import Replayed, Step
 
 WORTH_TUNING_STEPS = 100
@@ -60,49 +58,38 @@ class Loop(lightning.LightningModule):
     """Lightning counts the steps; the examples stay on the device, where each step picks its own rows."""
 
     def __init__(
-        self,
-        network: nn.Module,
-        inputs: list[Tensor],
-        labels: Ints,
-        context: Context,
-        settings: Training,
-        validation: Validation | None,
-        quiet: bool,
+        self, network: nn.Module, inputs: list[Tensor], labels: Ints, context: Context, settings: Training, quiet: bool
     ) -> None:
         super().__init__()
         self.automatic_optimization = False
         self.network, self.inputs, self.labels = network, inputs, labels
         self.context, self.settings, self.quiet = context, settings, quiet
-        self.validation = validation if validation and len(validation.rows) else None
-        self.rows = np.setdiff1d(np.arange(len(labels)), validation.rows if validation else [])
-        self.batch_size = max(2, min(settings.batch_size, len(self.rows)))  # Batch norm needs two.
-        self.steps = math.ceil(len(self.rows) / self.batch_size)
+        self.batch_size = max(2, min(settings.batch_size, len(labels)))  # Batch norm needs two.
+        self.steps = math.ceil(len(labels) / self.batch_size)
         self.tuned = self.steps * settings.epochs >= WORTH_TUNING_STEPS
         self.curves: list[dict[str, float]] = []
         """One entry for each finished epoch."""
-        self.best: dict[str, Tensor] = {}
         self.moments: dict[int, Any] = {}
         self.checkpoint = None if quiet or context.checkpoints is None else self._checkpoint_in(context.checkpoints)
 
     def _checkpoint_in(self, folder: Path) -> Path:
         """A file named after all that decides this fit, so that one folder serves several networks."""
-        name = hashlib.sha256(repr((self.network, self.settings, self.context.seed, self.context.device)).encode())
-        for each in (*self.network.state_dict().values(), *self.inputs, self.labels, self.rows):
-            name.update(np.ascontiguousarray(each).data)
-        return folder / f"network-{name.hexdigest()[:16]}.pt"
+        settings = self.network, self.settings, self.context.seed, self.context.device
+        arrays = *self.network.state_dict().values(), *self.inputs, self.labels
+        return folder / f"network-{fingerprint(settings, arrays)}.pt"
 
     def run(self) -> None:
         torch.set_num_threads(self.context.threads)
         keep_freed_memory()
+        if self.settings.bfloat16:
+            self.context.notes["bfloat16"] = has_bfloat16(torch.device(self.context.device))
         if self.checkpoint and self.checkpoint.exists():
             saved = torch.load(self.checkpoint, "cpu", weights_only=True)
             self.network.load_state_dict(saved["weights"])
-            self.curves, self.best, self.moments = saved["curves"], saved["best"], saved["moments"]
+            self.curves, self.moments = saved["curves"], saved["moments"]
             self._log_curves()
         if epochs := self.settings.epochs - len(self.curves):
             self._fit(epochs)
-        if self.best:
-            self.network.load_state_dict(self.best)
         self.network.cpu().eval()
 
     def _fit(self, epochs: int) -> None:
@@ -137,7 +124,8 @@ class Loop(lightning.LightningModule):
         """Each epoch has a seed of its own, so a resumed fit draws what an unbroken one would."""
         random = np.random.default_rng([self.context.seed, len(self.curves)])
         torch.manual_seed(int(random.integers(2**62)))
-        batches = np.resize(random.permutation(self.rows), (self.steps, self.batch_size))  # The last wraps round.
+        order = random.permutation(len(self.labels))
+        batches = np.resize(order, (self.steps, self.batch_size))  # The last wraps round.
         self.batches = torch.from_numpy(batches).to(self.device)
         self.step.totals.zero_()
         self.network.train()
@@ -148,24 +136,12 @@ class Loop(lightning.LightningModule):
         next(self.ticks)
 
     def on_train_epoch_end(self) -> None:
-        point = dict(zip(("loss", "accuracy"), (self.step.totals / self.steps).tolist(), strict=True))
-        if self.validation:
-            point |= self._validate(self.validation)
-            if all(point["validation_score"] >= earlier["validation_score"] for earlier in self.curves):
-                self.best = copy.deepcopy(self.network.state_dict())
-        self.curves.append(point)
+        self.curves.append(dict(zip(("loss", "accuracy"), (self.step.totals / self.steps).tolist(), strict=True)))
         self._log_curves()
         if self.checkpoint:
-            state = {"weights": self.network.state_dict(), "curves": self.curves, "best": self.best}
+            state = {"weights": self.network.state_dict(), "curves": self.curves}
             with atomic(self.checkpoint) as file:
                 torch.save(state | {"moments": self.step.optimizer.state_dict()["state"]}, file)
-
-    def _validate(self, validation: Validation) -> dict[str, float]:
-        labels, inputs = self.labels[validation.rows], [each[validation.rows] for each in self.step.inputs]
-        batch_size = self.batch_size * (1 if self.device.type == "cpu" else 8)
-        given = probabilities(self.network, inputs, str(self.device), batch_size, self.settings.bfloat16)
-        loss = -np.log(given[np.arange(len(labels)), labels] + 1e-12).mean()
-        return {"validation_loss": float(loss), "validation_score": float(validation.score(labels, given))}
 
     def _log_curves(self) -> None:
         for epoch, point in enumerate([] if self.quiet else self.curves, 1):

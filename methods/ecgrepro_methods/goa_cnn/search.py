@@ -1,6 +1,5 @@
 """Choose a design (section 4): the fitness function, and the search that minimises it."""
 
-import hashlib
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -8,7 +7,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 
 from ecgrepro.method import Context, Floats, Ints, UserError, atomic, progress
-from ecgrepro_methods.common.networks import probabilities
+from ecgrepro_methods.common.networks import fingerprint, probabilities
 from ecgrepro_methods.goa_cnn.design import BOUND, DIMENSIONS, START, Design
 from ecgrepro_methods.goa_cnn.features import FEATURES
 from ecgrepro_methods.goa_cnn.network import trained
@@ -70,10 +69,8 @@ class Fitness:
 
     def _digest(self) -> str:
         """Of all that a value depends on, besides the design."""
-        sha = hashlib.sha256(repr((self.epochs, self.context.classes, self.context.seed, self.context.device)).encode())
-        for array in (*self.inputs, self.labels, *(rows for fold in self.folds for rows in fold)):
-            sha.update(np.ascontiguousarray(array).data)
-        return sha.hexdigest()[:16]
+        settings = self.epochs, self.context.classes, self.context.seed, self.context.device
+        return fingerprint(settings, (*self.inputs, self.labels, *(rows for fold in self.folds for rows in fold)))
 
     def __call__(self, design: Design) -> float:
         key = repr(design)

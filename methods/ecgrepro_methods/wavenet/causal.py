@@ -25,8 +25,8 @@ class GatedLayer(nn.Module):
 
     def forward(self, signals: Tensor) -> Tensor:
         # 2 sigmoid(x) - 1 is tanh(x / 2), so one sigmoid, which is far quicker than tanh on a CPU, serves both halves.
-        filtered, gate = self.filter_and_gate(signals).sigmoid().chunk(2, dim=1)
-        return self.mix((2 * filtered - 1) * gate)
+        filtered, gate = self.filter_and_gate(signals).sigmoid_().chunk(2, dim=1)
+        return self.mix((2 * filtered).sub_(1) * gate)
 
 
 class CausalStack(nn.Module):
@@ -40,5 +40,5 @@ class CausalStack(nn.Module):
     def forward(self, signals: Tensor) -> Tensor:
         residual = first = self.first(signals)
         for layer in self.layers:
-            residual = residual + layer(residual)
+            residual = layer(residual).add_(residual)
         return residual - first  # The sum of the skips.
