@@ -1,38 +1,20 @@
-"""What the harness costs and saves: start-up, overhead, a second worker, and the cache in a search."""
+"""What the harness costs and saves: its overhead, a second worker, and the cache in a search."""
 
 import os
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
+
+from commands import seconds
 
 import ecgrepro
 from ecgrepro.protocols.splits import Fold, inner_splits, patient
 from ecgrepro.runs import catalog
 from ecgrepro.runs.fitting import Recipe, run_fold
 from ecgrepro.runs.tuning import Tuner
-
-BENCH = Path(__file__).parents[2] / "bench.py"
-
-
-def timed(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
-
-
-def command(line: str) -> float:
-    return timed(lambda: subprocess.run([sys.executable, BENCH, *line.split()], check=True, capture_output=True))
-
-
-def start_up(folder: Path) -> None:
-    for line in ("--help", "list", f"output={folder}", f"output={folder}"):
-        print(f"{line.partition('=')[0].replace('output', 'the demo'):10} {command(line):6.2f} s")
-
 
 IDLE_METHOD = """
 import time
@@ -53,13 +35,13 @@ def overhead(folder: Path) -> None:
     line = f"method=idle dataset=mitbih floors=false output={folder / 'runs'}"
     for seed, (what, more) in enumerate([("first run", ""), ("later run", ""), ("untracked", "tracking=false")]):
         with patch.dict(os.environ, PYTHONPATH=str(folder), ECGREPRO_CONF=str(folder)):
-            seconds = command(f"{line} seed={seed} {more}") - 10
-        print(f"{what:10} {seconds:6.2f} s of harness: {seconds / 60:.1%} of a one-minute fit")
+            added = seconds(*f"{line} seed={seed} {more}".split()) - 10
+        print(f"{what:10} {added:6.2f} s of harness: {added / 60:.1%} of a one-minute fit")
 
 
 def workers(folder: Path) -> None:
     line = "tune method=hnn dataset=mitbih develop=true trials=8 floors=false tracking=false"
-    one, two = (command(f"{line} jobs={jobs} threads={jobs} output={folder / str(jobs)}") for jobs in (1, 2))
+    one, two = (seconds(*line.split(), f"jobs={n}", f"threads={n}", f"output={folder / str(n)}") for n in (1, 2))
     print(f"8 trials of hnn and the refit: one worker {one:.0f} s, two {two:.0f} s, {one / two:.2f}x")
 
 
@@ -67,23 +49,23 @@ def search(folder: Path) -> None:
     """20 trials on 1,000 strips, with an empty cache. The baseline reruns the first five with no cache or pruning."""
     method, records = catalog.method("multilayer_adaboost"), [f"A{i:05}" for i in range(1, 1001)]
     train = patient(ecgrepro.load_dataset("cinc2017", records=records, settings=ecgrepro.Settings(folder))).train
-    recipe, seconds = Recipe(method.name, method.target, method.params), {}
+    recipe, taken = Recipe(method.name, method.target, method.params), {}
     for jobs in (1, 2):
         place, started = folder / f"jobs-{jobs}", time.perf_counter()
         study = Tuner(replace(recipe, cache=place), train, method.search, ecgrepro.Search(20), place, jobs).run()
-        seconds[jobs] = time.perf_counter() - started
-    print(f"20 trials of {method.name}: one worker {seconds[1]:.0f} s, two {seconds[1] / seconds[2]:.2f}x", flush=True)
+        taken[jobs] = time.perf_counter() - started
+    print(f"20 trials of {method.name}: one worker {taken[1]:.0f} s, two {taken[1] / taken[2]:.2f}x", flush=True)
     started = time.perf_counter()
     for trial in study.trials[:5]:
         for i, (fit, validation) in enumerate(inner_splits(train, True, 3)):
             fold = Fold(train[fit], train[validation], by_patient=True)
             run_fold(replace(recipe, params=method.params | trial.params), fold, folder / f"{trial.number}-{i}")
     scratch = (time.perf_counter() - started) * 4
-    print(f"the same trials from scratch: {scratch:.0f} s, {scratch / seconds[1]:.1f}x one worker's time")
+    print(f"the same trials from scratch: {scratch:.0f} s, {scratch / taken[1]:.1f}x one worker's time")
 
 
 if __name__ == "__main__":
-    for measure in (start_up, overhead, workers, search):
+    for measure in (overhead, workers, search):
         if measure.__name__ in sys.argv or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as scratch_folder:
                 measure(Path(scratch_folder))

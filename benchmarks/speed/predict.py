@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+from commands import BENCH
 
 import ecgrepro
 
@@ -33,7 +34,7 @@ def write(folder: Path, half_hour: np.ndarray, hours: int, form: str) -> list[st
 
 
 def measure(title: str, keys: list[str]) -> float:
-    command = [sys.executable, str(Path(__file__).parents[2] / "bench.py"), "predict", "device=cpu", *keys]
+    command = [sys.executable, str(BENCH), "predict", "device=cpu", *keys]
     started = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         said = process.stdout.readlines() if process.stdout else []

@@ -1,21 +1,17 @@
 """`report`, `verify` and `audit` as a user runs them: how their time grows with the number of results."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from commands import timed
 
 import ecgrepro
 from ecgrepro.runs.assemble import PREDICTIONS_FILE
 from ecgrepro.runs.result import Result, write_result
 from ecgrepro.scoring.roc import Histogram
 
-BENCH = Path(__file__).parents[2] / "bench.py"
 PER_METHOD = 10
 
 
@@ -38,14 +34,6 @@ def invent(real: Result, source: Path, output: Path, count: int) -> None:
         folder = output / "results" / made.id
         write_result(replace(made, confusion=counts.sum(axis=0).tolist(), metrics=made.recomputed()), folder)
         (folder / PREDICTIONS_FILE).symlink_to(source / PREDICTIONS_FILE)
-
-
-def timed(title: str, *words: str) -> float:
-    before, started = os.times(), time.perf_counter()
-    subprocess.run([sys.executable, BENCH, *words], check=True, stdout=subprocess.DEVNULL)
-    cpu = sum(os.times()[2:4]) - sum(before[2:4])
-    print(f"{title:<44} {time.perf_counter() - started:5.1f} s, {cpu:5.1f} s of CPU")
-    return cpu
 
 
 def main(home: Path) -> None:
