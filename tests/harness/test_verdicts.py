@@ -102,6 +102,14 @@ def test_seeds_are_averaged_and_the_newest_result_wins():
     assert [each.result for each in shelf(seeds[0], changed).entries[0].seeds] == [changed]
 
 
+def test_a_run_of_edited_code_is_not_averaged_with_the_published_seeds():
+    published = [result("hnn", 0.1, seed=seed) for seed in (1, 2)]
+    same = result("hnn", 0.3, finished="2027")
+    edited = replace(same, digests=replace(same.digests, source="edited"))
+    assert len(shelf(*published, yours=[same]).entries[0].seeds) == 3
+    assert [each.result for each in shelf(*published, yours=[edited]).entries[0].seeds] == [edited]
+
+
 def test_only_results_on_the_same_examples_are_ranked_together():
     elsewhere = result("majority", 0.9, digests=Digests("other data", "patient", ""))
     apart = [result("resnet", marks=[mark]) for mark in ("synthetic", "development", "subset")]

@@ -33,16 +33,13 @@ def shared(fold: Fold) -> Iterator[Finding]:
         yield Finding("leak", "split", text)
     elif patients := fold.shared_patients():
         for patient in patients:
-            train, test = (some(each.name for each in side.records if each.patient == patient) for side in _sides(fold))
+            sides = fold.train.records, tested
+            train, test = (some(each.name for each in side if each.patient == patient) for side in sides)
             yield Finding("leak", "split", f"One patient is in training (record {train}) and in test (record {test}).")
     elif spec.grouping == "none":
         yield Finding("leak", "split", f"{spec.title} name no patients, so the split cannot keep them apart.")
     else:
         yield Finding("fine", "split", f"No {people(spec)} is on both sides.")
-
-
-def _sides(fold: Fold) -> tuple[Selection, Selection]:
-    return fold.train, fold.test
 
 
 def confined(selection: Selection, part: str) -> Iterator[Finding]:

@@ -211,8 +211,7 @@ def budget_cell(entry: Entry) -> Cell:
 
 
 def cost_cell(entry: Entry) -> Cell:
-    hardware = entry.result.hardware
-    machine = str(hardware.get("gpu") or f"{hardware.get('threads', '?')} CPU thread(s)")
-    return Cell(
-        words.duration(entry.seconds), machine.replace("(s)", "s" * (hardware.get("threads") != 1)), entry.seconds
-    )
+    """Seeds may have run on different hardware, so the cost is that of the first."""
+    result, threads = entry.result, entry.result.hardware.get("threads", "?")
+    machine = result.hardware.get("gpu") or f"{threads} CPU thread{'s' * (threads != 1)}"
+    return Cell(words.duration(result.seconds), str(machine), result.seconds)

@@ -81,10 +81,6 @@ class Entry:
         budget = self.result.budget
         return BUDGETS.index(budget) if budget in BUDGETS else 0, max(each.result.finished for each in self.seeds)
 
-    @property
-    def seconds(self) -> float:
-        return sum(each.result.seconds for each in self.seeds) / len(self.seeds)
-
     @cached_property
     def counts(self) -> Ints:
         """Seeds by patients by classes by classes."""
@@ -155,16 +151,22 @@ class Entry:
         return Entry(seeds) if 0 < len(seeds) < len(self.seeds) else self
 
 
+def _averages_with(newest: Stored, other: Stored) -> bool:
+    """Seeds must share their parameters. A user may be editing a method, so theirs must share their source too."""
+    same_source = newest.result.digests.source == other.result.digests.source
+    same_params = newest.result.config.get("method") == other.result.config.get("method")
+    return same_params and (same_source or not (newest.yours or other.yours))
+
+
 def group(stored: Iterable[Stored]) -> list[Entry]:
-    """The newest result of each seed. Seeds that ran with other parameters than the newest are left out."""
+    """The newest result of each seed, if it can be averaged with the newest of all."""
     groups: dict[Hashable, list[Stored]] = {}
     for each in sorted(stored, key=lambda each: (each.result.finished, not each.yours, each.result.id)):
         key = configuration(each.result), Entry((each,)).ground, tuple(each.result.patients)
         groups.setdefault(key, []).append(each)
     entries = []
     for same in groups.values():
-        method = same[-1].result.config.get("method")
-        seeds = {each.result.seed: each for each in same if each.result.config.get("method") == method}
+        seeds = {each.result.seed: each for each in same if _averages_with(same[-1], each)}
         entries.append(Entry(tuple(seeds[seed] for seed in sorted(seeds))))
     return sorted(entries, key=lambda entry: (repr(configuration(entry.result)), repr(entry.ground)))
 

@@ -98,7 +98,11 @@ def results_csv(shelf: Shelf) -> str:
         row |= zip(("rank_best", "rank_worst"), ranks.get(entry, (None, None)), strict=True)
         row |= _with_interval("score", entry.figure("score")) | _with_interval("accuracy", entry.figure("accuracy"))
         row |= {name: entry.value(name) for name in ("balanced_accuracy", "macro_f1", "kappa", "auc")}
-        row |= {"seconds": f"{entry.seconds:.2f}", "data": result.digests.data[:12], "split": result.digests.split[:12]}
+        row |= {
+            "seconds": f"{result.seconds:.2f}",
+            "data": result.digests.data[:12],
+            "split": result.digests.split[:12],
+        }
         row |= {"command": result.command}
         rows.append(row | {f"f1_{name}": entry.value("f1", name) for name in result.metrics.f1})
     return _csv(rows)

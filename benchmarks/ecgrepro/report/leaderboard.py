@@ -21,7 +21,7 @@ from ecgrepro.report.blocks import (
     value_cell,
 )
 from ecgrepro.report.claim_tables import CLAIM_HEADINGS, claim_cells
-from ecgrepro.report.entries import Entry, best, trial_marks
+from ecgrepro.report.entries import Entry, trial_marks
 from ecgrepro.report.judging import Row, judgements
 from ecgrepro.report.shelf import Board, Shelf, command
 from ecgrepro.scoring.comparisons import LEVEL
@@ -90,6 +90,10 @@ def _boards(shelf: Shelf) -> Iterator[Block]:
         title += f" (other data, {result.digests.data[:6]}-{result.digests.split[:6]})" * (key in seen)
         about = f"{sum(result.metrics.examples.values()):,} test examples of {len(result.patients):,} "
         about += f"distinct {words.people(result)}. The score is the mean F1 of {words.scored(result)}."
+        if result.protocol == "patient_cv":
+            about += (
+                f" The folds include the {words.people(result)} on which settings were chosen, so expect some optimism."
+            )
         yield Heading(title, 3)
         yield Text(about + f" Leaking: {words.flaw(result)}." * bool(words.flaw(result)), small=True)
         yield _board_table(shelf, board, title, usual and key not in seen and result.protocol.startswith("patient"))
@@ -109,13 +113,6 @@ def _calibration(shelf: Shelf) -> Iterator[Block]:
         yield Table(["Method", *CLAIM_HEADINGS], body)
 
 
-def untuned(shelf: Shelf, entry: Entry) -> Entry | None:
-    """The headline configuration on the same examples, at the same budget."""
-    same = (each for each in shelf.of(entry.subject) if each.ground == entry.ground)
-    found = best(e for e in same if (e.result.standing, e.result.budget) == ("headline", entry.result.budget))
-    return found and found.with_seeds_of(entry)
-
-
 def _about(entry: Entry) -> Cell:
     return Cell(f"{entry.result.dataset}, {words.step(entry.result)}", entry.result.variant)
 
@@ -123,7 +120,7 @@ def _about(entry: Entry) -> Cell:
 def tuned_table(shelf: Shelf, entries: Sequence[Entry]) -> Table:
     body = []
     for entry in entries:
-        result, plain = entry.result, untuned(shelf, entry)
+        result, plain = entry.result, shelf.headline(entry)
         studies = [(fold.study, fold.notes.get("evaluations", 0)) for fold in result.folds if fold.study]
         trials = sum(len(study.trials) for study, _ in studies)
         evaluations = sum(study.evaluations + own for study, own in studies)

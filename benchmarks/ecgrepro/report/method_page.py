@@ -25,7 +25,7 @@ from ecgrepro.report.claim_tables import CLAIM_HEADINGS, claim_cells, findings_t
 from ecgrepro.report.details import details, search
 from ecgrepro.report.entries import Entry, best, trial_marks
 from ecgrepro.report.judging import Row, judgements
-from ecgrepro.report.leaderboard import tuned_table, untuned
+from ecgrepro.report.leaderboard import tuned_table
 from ecgrepro.report.mistakes import mistake_blocks
 from ecgrepro.report.shelf import Shelf, Subject, command
 
@@ -85,7 +85,7 @@ def _comparisons(shelf: Shelf, subject: Subject) -> Iterator[Block]:
     ]
     body = []
     for entry in entries:
-        result, plain = entry.result, untuned(shelf, entry)
+        result, plain = entry.result, shelf.headline(entry)
         cells = [Cell(result.variant, "your run" * entry.yours), Cell(f"{result.dataset}, {words.step(result)}")]
         for metric in ("score", "accuracy"):
             absent = not_run(command(result.method, result.dataset, result.protocol, f"budget={result.budget}"))

@@ -148,9 +148,20 @@ class Shelf:
         entries = self.full(subject, variant=variant)
         return best(each for each in entries if each.split and spelled(each.split) == spelled(protocol))
 
+    def one_of_each(self, entries: Iterable[Entry]) -> list[Entry]:
+        """The entry that stands for each method, in the methods' order."""
+        order = list(self.subjects)
+        return sorted(best_of_each(entries), key=lambda entry: order.index(entry.subject))
+
     def floors(self, entry: Entry) -> list[Entry]:
         """The floors on the very same examples."""
         return sorted(best_of_each(self._floors.get(entry.ground, [])), key=lambda each: each.subject)
+
+    def headline(self, entry: Entry) -> Entry | None:
+        """The headline configuration on the same examples, at the same budget."""
+        same = (each for each in self.of(entry.subject) if each.ground == entry.ground)
+        found = best(e for e in same if (e.result.standing, e.result.budget) == ("headline", entry.result.budget))
+        return found and found.with_seeds_of(entry)
 
     def base(self, entry: Entry) -> Entry | None:
         """The `patient` entry whose models a stress test reused."""

@@ -24,7 +24,7 @@ from ecgrepro.report.blocks import (
     rounded,
     value_cell,
 )
-from ecgrepro.report.entries import Entry, best_of_each
+from ecgrepro.report.entries import Entry
 from ecgrepro.report.overview import leak_cell
 from ecgrepro.report.shelf import Shelf, command
 from ecgrepro.scoring.summary import defined
@@ -42,8 +42,7 @@ def _by_ground(shelf: Shelf, protocol: str) -> list[list[Entry]]:
     grounds: dict[object, list[Entry]] = {}
     for entry in _entries(shelf, protocol):
         grounds.setdefault(entry.ground, []).append(entry)
-    order = {name: place for place, name in enumerate(shelf.subjects)}
-    return [sorted(best_of_each(each), key=lambda entry: order[entry.subject]) for each in grounds.values()]
+    return [shelf.one_of_each(each) for each in grounds.values()]
 
 
 def _table(
@@ -120,11 +119,9 @@ def _filters(shelf: Shelf, entry: Entry, conditions: Sequence[str]) -> Iterator[
     charts, body = [], []
     for kind in dict.fromkeys(condition.split()[0] for condition in conditions):
         names = ["clean", *(condition for condition in conditions if condition.split()[0] == kind)]
+        steps = list(range(len(names)))
         series = [
-            Series(
-                label, range_, [rounded(side[n].value("score")) if n in side else None for n in names], i, line, True
-            )
-            for range_ in [list(range(len(names)))]
+            Series(label, steps, [rounded(side[n].value("score")) if n in side else None for n in names], i, line, True)
             for i, (label, side, line) in enumerate([("filter on", on, "-"), ("filter off", off, "--")])
         ]
         ticks = [name.removeprefix(f"{kind} ") for name in names]
@@ -134,13 +131,8 @@ def _filters(shelf: Shelf, entry: Entry, conditions: Sequence[str]) -> Iterator[
         if len(pair) == 2 and pair[0].ground == pair[1].ground:
             first, second = pair[0].with_seeds_of(pair[1]), pair[1].with_seeds_of(pair[0])
             gain = first.less(second.counts)
-            said = (
-                "no clear difference"
-                if not gain[1] or gain[1][0] <= 0 <= gain[1][1]
-                else "helps"
-                if gain[1][0] > 0
-                else "harms"
-            )
+            low, high = gain[1] or (0, 0)
+            said = "helps" if low > 0 else "harms" if high < 0 else "no clear difference"
             scores = (value_cell("score", each.value("score")) for each in (first, second))
             body.append([Cell(name), *scores, change_cell("score", gain), Cell(said)])
         else:
@@ -158,8 +150,7 @@ def _noise(shelf: Shelf) -> Iterator[Block]:
     every = _entries(shelf, "noise")
     for dataset in sorted({entry.result.dataset for entry in every}) or ["mitbih"]:
         own = [entry for name in shelf.subjects for entry in shelf.usual(name, dataset, "noise")]
-        order = {name: place for place, name in enumerate(shelf.subjects)}
-        entries = sorted(best_of_each(own), key=lambda entry: order[entry.subject])
+        entries = shelf.one_of_each(own)
         conditions, cells = sorted({entry.result.condition for entry in own}, key=_level), []
         for entry in entries:
             noisy, absent = _noisy(shelf, entry), not_run(command(entry.subject, dataset, "noise"))
