@@ -43,6 +43,13 @@ def files():
     return {path: path.read_bytes() for path in [Path("README.md"), *Path("reports").rglob("*")] if path.is_file()}
 
 
+def test_publishing_to_a_second_folder_leaves_the_readme_to_the_first(cli, published):
+    before = files()
+    assert cli("publish dir=draft")[0] == 0
+    assert files() == before
+    assert (cli("verify")[0], cli("verify dir=draft")[0]) == (0, 0)
+
+
 def test_publishing_again_changes_nothing(cli, published):
     before = files()
     assert re.fullmatch(

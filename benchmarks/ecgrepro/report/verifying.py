@@ -50,9 +50,11 @@ def published_documents(shelf: Shelf, reports: Path) -> Documents:
 
 
 def readme_of(reports: Path) -> Path | None:
-    """The README beside a reports folder, if it has a place for the leaderboard."""
+    """The README beside a reports folder, if it has a place for the leaderboard that no other such folder fills."""
     readme = reports.parent / "README.md"
-    return readme if readme.is_file() and BLOCK.search(readme.read_text(encoding="utf-8")) else None
+    block = BLOCK.search(readme.read_text(encoding="utf-8")) if readme.is_file() else None
+    others = (each.parent for each in reports.parent.glob("*/results") if each.parent != reports)
+    return readme if block and not any(f"]({each.name}/README.md)" in block[0] for each in others) else None
 
 
 def _compare(path: Path, found: str | None, wanted: str, offset: int = 0) -> Iterator[str]:
@@ -78,8 +80,10 @@ def _check_documents(shelf: Shelf, reports: Path) -> Iterator[str]:
         for found in BLOCK.finditer(text):
             block = f"{START}\n{readme_block(shelf, reports.name)}{END}"
             yield from _compare(readme, found[0], block, text.count("\n", 0, found.start()))
-    elif (readme := reports.parent / "README.md").is_file() and "<!-- leaderboard:" in readme.read_text("utf-8"):
-        yield f"{readme} must have both {START} and {END}, each on its own line."
+    elif (readme := reports.parent / "README.md").is_file():
+        text = readme.read_text(encoding="utf-8")
+        if "<!-- leaderboard:" in text and not BLOCK.search(text):
+            yield f"{readme} must have both {START} and {END}, each on its own line."
 
 
 def verify(reports: Path, tables: bool = True) -> tuple[int, list[str]]:
