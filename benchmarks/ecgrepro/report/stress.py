@@ -139,6 +139,8 @@ def _filters(shelf: Shelf, entry: Entry, conditions: Sequence[str]) -> Iterator[
             body.append([Cell(name), Cell(), not_run(to_run), Cell(), Cell()])
     yield Gallery(charts, exported=True)
     yield Table(["Noise", "Filter on", "Filter off", "On less off", "The filter (each row on its own)"], body)
+    if len(entry.seeds) == 1:
+        yield Text("Each side is one fitted model, so these intervals leave out the spread between seeds.", small=True)
 
 
 def _noise(shelf: Shelf) -> Iterator[Block]:
