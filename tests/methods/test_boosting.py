@@ -80,10 +80,13 @@ def test_a_diverging_rate_stays_finite_undamped(algorithm):
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_threads_change_nothing(algorithm):
+def test_threads_and_stopping_early_change_nothing(algorithm):
     x, y = problem(800, 3)
     one, three = (AdaBoost(25, 3, 1, algorithm).fit(x, y, 3, threads=threads) for threads in (1, 3))
     assert np.array_equal(one.decision_function(x), three.decision_function(x))
+    longer = AdaBoost(40, 3, 1, algorithm).fit(x, y, 3, threads=3)
+    for name in ("feature", "threshold", "votes"):
+        assert np.array_equal(getattr(longer, name)[:25], getattr(one, name))
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from safetensors.torch import save_file
 
 from ecgrepro.method import Context, Examples, Recording, UserError
+from ecgrepro_methods.common.networks import has_bfloat16
 from ecgrepro_methods.inception_adaboost.drawing import draw
 from ecgrepro_methods.inception_adaboost.model import InceptionAdaBoost
 from ecgrepro_methods.inception_adaboost.weights import pretrained
@@ -93,7 +94,8 @@ def test_it_learns_beats_and_both_heads_answer(imagenet_weights):
     boosted = pickle.loads(pickle.dumps(model)).predict_proba(examples)
 
     assert np.mean(boosted.argmax(axis=1) == labels) > 0.85
-    assert context.notes.items() >= {"tuning_beats": 32, "boosting_beats": 48, "misfits_dropped": 0}.items()
+    native = has_bfloat16(torch.device("cpu"))
+    assert context.notes == {"bfloat16": native, "tuning_beats": 32, "boosting_beats": 48, "misfits_dropped": 0}
     assert not torch.equal(model.network[1][0].conv.weight, pretrained()[0].conv.weight)
     model.head = "softmax"
     np.testing.assert_allclose(model.predict_proba(examples).sum(axis=1), 1)

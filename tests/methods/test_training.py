@@ -16,6 +16,7 @@ from ecgrepro.method import Context, UserError
 from ecgrepro_methods.common.layers import AsRow, conv, max_pool
 from ecgrepro_methods.common.networks import outputs, probabilities, seeded
 from ecgrepro_methods.common.training import OPTIMIZERS, Training, rarity, train
+from ecgrepro_methods.common.training_loop import Loop
 
 DEVICES = ["cpu", "cuda"][: 1 + torch.cuda.is_available()]
 X = np.random.default_rng(0).normal(size=(403, 16))
@@ -124,7 +125,7 @@ class Interrupted(Context):
 
 @pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
-def test_after_ctrl_c_a_rerun_resumes_and_ends_the_same(optimizer, device, tmp_path):
+def test_after_ctrl_c_a_rerun_resumes_and_ends_the_same(optimizer, device, tmp_path, monkeypatch):
     settings = replace(SETTINGS, optimizer=optimizer)
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
@@ -133,7 +134,10 @@ def test_after_ctrl_c_a_rerun_resumes_and_ends_the_same(optimizer, device, tmp_p
 
     (saved,) = tmp_path.iterdir()
     assert len(torch.load(saved)["curves"]) == 3
+    epochs, start = [], Loop.on_train_epoch_start
+    monkeypatch.setattr(Loop, "on_train_epoch_start", lambda loop: epochs.append(1) or start(loop))
     resumed = fitted(second := context(checkpoints=tmp_path, device=device), settings)
+    assert len(epochs) == 8 - 3
     unbroken = fitted(first := context(device=device), settings)
     tolerance = 0 if device == "cpu" else 0.05
     np.testing.assert_allclose(probabilities(resumed, [X]), probabilities(unbroken, [X]), atol=tolerance, rtol=0)
