@@ -13,18 +13,17 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pytorch_lightning as lightning
 import torch
-import yaml
 from torch import Tensor, nn
 from torch.utils.data import DataLoader, TensorDataset
 
 from ecgrepro import load_dataset
 from ecgrepro.method import Context, Floats, Ints, Recording
+from ecgrepro.runs import catalog
 from ecgrepro_methods.common.beats import filtered_beats
 from ecgrepro_methods.common.heartbeats import CUTS
 from ecgrepro_methods.common.layers import AsRow
@@ -86,8 +85,7 @@ def with_1d_layers(module: nn.Module) -> nn.Module:
 
 
 def params(name: str, budget: str) -> dict[str, Any]:
-    config = yaml.safe_load((Path(__file__).parents[2] / "conf" / "method" / f"{name}.yaml").read_text())
-    return config["params"] | config["budgets"].get(budget, {})
+    return catalog.method(name).resolved("beat", budget)
 
 
 def training_beats(describe: Callable[[Recording], Floats]) -> tuple[Floats, Ints]:

@@ -32,8 +32,8 @@ def shared(fold: Fold) -> Iterator[Finding]:
         text = f"{len(records):,} of the {len(tested):,} test records also give training examples."
         yield Finding("leak", "split", text)
     elif patients := fold.shared_patients():
+        sides = fold.train.records, tested
         for patient in patients:
-            sides = fold.train.records, tested
             train, test = (some(each.name for each in side if each.patient == patient) for side in sides)
             yield Finding("leak", "split", f"One patient is in training (record {train}) and in test (record {test}).")
     elif spec.grouping == "none":

@@ -102,8 +102,8 @@ def results_csv(shelf: Shelf) -> str:
             "seconds": f"{result.seconds:.2f}",
             "data": result.digests.data[:12],
             "split": result.digests.split[:12],
+            "command": result.command,
         }
-        row |= {"command": result.command}
         rows.append(row | {f"f1_{name}": entry.value("f1", name) for name in result.metrics.f1})
     return _csv(rows)
 
