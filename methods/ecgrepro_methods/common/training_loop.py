@@ -24,6 +24,8 @@ from ecgrepro_methods.common.training_step import Replayed, Step
 
 WORTH_TUNING_STEPS = 100
 """A shorter fit would not win back the time spent on choosing kernels and recording a graph."""
+STEPS_AT_ONCE = 16
+"""Lightning's bookkeeping for one call costs a tenth of a small network's step, so each call takes several."""
 
 
 @contextmanager
@@ -116,7 +118,7 @@ class Loop(lightning.LightningModule):
                     max_epochs=epochs,
                     benchmark=self.tuned and self.settings.autotune,
                     barebones=True,
-                ).fit(self, range(self.steps))
+                ).fit(self, range(0, self.steps, STEPS_AT_ONCE))
         finally:
             # Lightning's reference cycles would hold the bar, the examples and the graph until a collection.
             for name in ("ticks", "inputs", "step", "take_step", "batches", "moments"):
@@ -142,10 +144,11 @@ class Loop(lightning.LightningModule):
         self.step.totals.zero_()
         self.network.train()
 
-    def training_step(self, index: int) -> None:
-        self.step.set_rate(self.settings.rate(len(self.curves) + (index + 0.5) / self.steps))
-        self.take_step(self.batches[index])
-        next(self.ticks)
+    def training_step(self, first: int) -> None:
+        for index in range(first, min(first + STEPS_AT_ONCE, self.steps)):
+            self.step.set_rate(self.settings.rate(len(self.curves) + (index + 0.5) / self.steps))
+            self.take_step(self.batches[index])
+            next(self.ticks)
 
     def on_train_epoch_end(self) -> None:
         loss, accuracy = (self.step.totals / self.steps).tolist()
