@@ -13,9 +13,7 @@ from ecgrepro.results.provenance import command_of
 from ecgrepro.results.ranking import best
 from ecgrepro.results.result_index import ResultIndex, Subject
 from ecgrepro.scoring.comparisons import estimate
-from ecgrepro.scoring.intervals import interval
 from ecgrepro.scoring.metrics import BY_CLASS
-from ecgrepro.scoring.quantities import Quantity
 from ecgrepro.scoring.summary import defined
 from ecgrepro.tasks.protocols.beatwise import Beatwise
 from ecgrepro.tasks.protocols.patient import Patient
@@ -201,23 +199,19 @@ class PaperRow:
         return (first.labels, first.classes) == (second.labels, second.classes)
 
 
-def _measured(
-    index: ResultIndex, claim: Claim, entry: Entry, figure: Figure, classes: tuple[str, ...] | None = None
-) -> Measurement:
-    """A mean over only some `classes` stays over those, so that a class that the paper left out weighs nothing."""
-    mean_f1 = claim.metric in ("macro_f1", "f1") and not claim.label and claim.average in (None, "macro")
-    if mean_f1 and classes and set(classes) < set(entry.result.classes):
-        floors = {floor.subject: floor.mean_f1(classes)[0] for floor in index.floors(entry)}
-        return Measurement(entry, entry.mean_f1(classes), floors, classes)
-    mean_accuracy = claim.quantity == Quantity("accuracy", average="macro")
-    if mean_accuracy and classes and set(classes) < set(entry.result.classes):
-        measure = claim.quantity.of_counts(entry.result.classes, entry.result.scored, classes)
-        floors = {floor.subject: defined(estimate(measure, floor.counts)) for floor in index.floors(entry)}
-        over_those = defined(estimate(measure, entry.counts)), interval(measure, entry.counts)
-        return Measurement(entry, over_those, floors, classes)
-    values = {floor.subject: floor.mean_of(claim.quantity) for floor in index.floors(entry)}
+def _measured(index: ResultIndex, claim: Claim, entry: Entry, figure: Figure) -> Measurement:
+    floors = {floor.subject: floor.mean_of(claim.quantity) for floor in index.floors(entry)}
     plain = entry.mean_of(replace(claim.quantity, equal_classes=False)) if claim.mix == "equal" else None
-    return Measurement(entry, figure, values, plain=plain)
+    return Measurement(entry, figure, floors, plain=plain)
+
+
+def _on_new_patients(index: ResultIndex, claim: Claim, entry: Entry, classes: tuple[str, ...] | None) -> Measurement:
+    """A mean over the paper's `classes` stays over those, so that a class that it left out weighs nothing."""
+    quantity = claim.quantity
+    if not (quantity.is_mean_of_classes and classes and set(classes) < set(entry.result.classes)):
+        return _measured(index, claim, entry, entry.over_patients(quantity))
+    floors = {floor.subject: floor.over_patients(quantity, classes)[0] for floor in index.floors(entry)}
+    return Measurement(entry, entry.over_patients(quantity, classes), floors, classes)
 
 
 def _row(index: ResultIndex, name: str, card: Card, judged: Judgement) -> PaperRow:
@@ -226,7 +220,7 @@ def _row(index: ResultIndex, name: str, card: Card, judged: Judgement) -> PaperR
     if entry := judged.entry or grounds.weightiest(card, index.all_under(name, split, claim.variant or "")):
         paper = _measured(index, claim, entry, entry.over_examples(claim.quantity))
     if entry := best(index.usual(name, Patient.name, dataset)):
-        patient = _measured(index, claim, entry, entry.over_patients(claim.quantity), split.classes)
+        patient = _on_new_patients(index, claim, entry, split.classes)
     return PaperRow(index.subjects[name], dataset, judged, paper, patient)
 
 

@@ -162,11 +162,12 @@ def leak_sentence(result: Result) -> str:
     return f" Leaking: {flaw(result)}." if flaw(result) else ""
 
 
-def caveats(judged: Judgement) -> str:
-    """Whether the split behind a verdict is our assumption, and then what it leaks."""
+def caveats(judged: Judgement, after_reason: bool = False) -> str:
+    """Whether the split behind a verdict is our assumption, and then what it leaks. A reason names a leak by order."""
     if judged.entry is None:
         return ""
-    leak = flaw(judged.entry.result)
+    result = judged.entry.result
+    leak = _shared(result) if after_reason and result.task_details.order_leak else flaw(result)
     if judged.split_assumed:
         return f"The split is our assumption; on it, {leak}." if leak else "The split is our assumption."
     return f"On the paper's split, {leak}." if leak else ""

@@ -1,6 +1,7 @@
 """An entry's figures on each database of a suite, and its false alarms."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -41,7 +42,8 @@ def false_alarms_per_hour(entry: Entry) -> float | None:
     return defined(_false_alarms(entry).sum() / hours) if hours else None
 
 
-def by_database(entry: Entry) -> list[DatabaseFigures]:
+@lru_cache(maxsize=64)
+def by_database(entry: Entry) -> tuple[DatabaseFigures, ...]:
     """The `patient` test set's first. Empty for a task of one database."""
     result, figures = entry.result, []
     for database in result.task_details.databases:
@@ -52,4 +54,4 @@ def by_database(entry: Entry) -> list[DatabaseFigures]:
         score, accuracy = ((defined(estimate(each, counts)), interval(each, counts)) for each in measures)
         alarms = defined(_false_alarms(entry)[own].sum() / database.hours) if database.hours else None
         figures.append(DatabaseFigures(database, int(counts[0].sum()), score, accuracy, alarms))
-    return figures
+    return tuple(figures)

@@ -106,16 +106,21 @@ class Entry:
     def _figures(self) -> dict[tuple[str, str | None], Figure]:
         return {}
 
-    def mean_f1(self, classes: Sequence[str]) -> Figure:
-        measure = statistic("score", self.result.classes, classes)
-        return defined(estimate(measure, self.counts)), interval(measure, self.counts, self.result.strata)
-
     def with_training(self) -> "Entry | None":
         """Only the seeds whose training set was scored, if any was."""
         seeds = tuple(each for each in self.seeds if each.result.training)
         return Entry(seeds) if seeds else None
 
+    @cached_property
+    def _quantities(self) -> dict[tuple[Quantity, bool], SeedValues | None]:
+        return {}
+
     def _seed_values(self, quantity: Quantity, training: bool = False) -> SeedValues | None:
+        if (quantity, training) not in self._quantities:
+            self._quantities[quantity, training] = self._measure_seeds(quantity, training)
+        return self._quantities[quantity, training]
+
+    def _measure_seeds(self, quantity: Quantity, training: bool) -> SeedValues | None:
         result, results = self.result, [each.result for each in self.seeds]
         sides = [each.training for each in results if each.training] if training else results
         if not sides or quantity.label not in (None, *result.classes):
@@ -138,12 +143,15 @@ class Entry:
         low, high = found.interval()
         return float(found.values.mean()), (max(low, -1.0 if quantity.metric == "kappa" else 0.0), min(high, 1.0))
 
-    def over_patients(self, quantity: Quantity) -> Figure:
-        """The same mean, with an interval over patients and seeds."""
-        result, value = self.result, self.mean_of(quantity)
-        if value is None or quantity.metric == "auc":
-            return value, None
-        measure = quantity.of_counts(result.classes, result.scored, present(result.classes, self.counts[0].sum(axis=0)))
+    def over_patients(self, quantity: Quantity, averaged: Sequence[str] | None = None) -> Figure:
+        """The mean over seeds, with an interval over patients and seeds. `averaged` narrows a mean over classes."""
+        if quantity.metric == "auc" or quantity.label not in (None, *self.result.classes):
+            return self.mean_of(quantity), None
+        result = self.result
+        averaged = averaged or present(result.classes, self.counts[0].sum(axis=0))
+        measure = quantity.of_counts(result.classes, result.scored, averaged)
+        if (value := defined(estimate(measure, self.counts))) is None:
+            return None, None
         return value, interval(measure, self.counts, result.strata)
 
     def paired_difference(self, other: "Entry", quantity: Quantity) -> Figure:

@@ -29,6 +29,15 @@ class Quantity:
     not_counted: tuple[str, ...] = ()
     """Examples of these classes are left out where they were given `label`."""
 
+    @property
+    def is_mean_of_classes(self) -> bool:
+        """Whether it is the plain mean of one figure for each class."""
+        if self.label or self.average not in (None, "macro"):
+            return False
+        if self.metric == "accuracy":
+            return self.average == "macro"
+        return self.metric in ("macro_f1", "balanced_accuracy", *BY_CLASS)
+
     def of_counts(self, classes: Sequence[str], scored: Sequence[str], averaged: Sequence[str]) -> Statistic:
         """The function from confusion matrices to it. Averages are over the classes `averaged`."""
         usual = statistic(self.metric, classes, scored, self.label, averaged)

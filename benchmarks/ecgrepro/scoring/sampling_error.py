@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,6 +11,18 @@ from ecgrepro.scoring.intervals import RESAMPLES, Interval
 from ecgrepro.scoring.metrics import Statistic
 from ecgrepro.scoring.quantities import Quantity
 from ecgrepro.scoring.roc import Histogram
+
+
+@lru_cache(maxsize=32)
+def _redrawn(*rows: tuple[float, ...]) -> Floats:
+    """Confusion matrices that other examples could have given. A paper's many claims share them.
+
+    Each class gets half a hit and half a miss (Jeffreys's prior), so that none of 7 found is not a certainty.
+    """
+    matrix, hits = np.array(rows), np.eye(len(rows))
+    prior = np.where(hits, 0.5, 0.5 / max(len(hits) - 1, 1)) * matrix.any(axis=1, keepdims=True)
+    # RandomState's stream is frozen for good, so an interval can be verified under any later numpy.
+    return np.random.RandomState(0).gamma(matrix + prior, size=(RESAMPLES, *matrix.shape))
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,14 +35,9 @@ class SeedValues:
 
     @classmethod
     def of_counts(cls, measure: Statistic, matrices: Ints) -> "SeedValues":
-        """From a confusion matrix for each seed. Seeds share their examples, so they count as one test set.
-
-        Each class gets half a hit and half a miss (Jeffreys's prior), so that none of 7 found is not a certainty.
-        """
-        mean, hits = matrices.mean(axis=0), np.eye(matrices.shape[-1])
-        prior = np.where(hits, 0.5, 0.5 / max(len(hits) - 1, 1)) * mean.any(axis=1, keepdims=True)
-        # RandomState's stream is frozen for good, so an interval can be verified under any later numpy.
-        draws = measure(np.random.RandomState(0).gamma(mean + prior, size=(RESAMPLES, *mean.shape)))
+        """From a confusion matrix for each seed. Seeds share their examples, so they count as one test set."""
+        mean = matrices.mean(axis=0)
+        draws = measure(_redrawn(*map(tuple, mean.tolist())))
         draws, centre = draws[np.isfinite(draws)], float(measure(mean))
         low, high = np.quantile(draws, [0.025, 0.975]) if len(draws) else (centre, centre)
         return cls(measure(matrices), max(centre - low, 0), max(high - centre, 0))
