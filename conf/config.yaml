@@ -56,6 +56,7 @@ only: null
 a: null
 b: null
 dry_run: false
+skip_published: false
 clear: false
 
 hydra:

@@ -1,13 +1,15 @@
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import yaml
 
-from ecgrepro import load_protocol, load_results
+from ecgrepro import evaluate, load_protocol, load_results
 from ecgrepro.cli.commands import COMMANDS
+from ecgrepro.cli.leaderboard import Remaining, without_published
 from ecgrepro.config import catalog, paths
 from ecgrepro.evaluation import leaderboard
 from ecgrepro.evaluation.job import require_compatible
@@ -113,6 +115,36 @@ def test_the_leaderboard_skips_what_is_done(cli, tmp_path, monkeypatch, journal)
     assert cli("leaderboard tracking=false")[0] == 0
     assert len(journal("fit")) == 3
     assert {result.method for result in load_results()} == {"toy", "majority", "nearest_neighbor"}
+
+
+def test_a_result_stands_for_a_planned_job_only_with_its_identity_and_seed(synthetic, settings):
+    entry = leaderboard.PlannedRun("toy", None, "patient", 0, "synthetic", "standard", None)
+    (job,) = entry.jobs(synthetic, settings.cache)
+    (result,) = evaluate("toy", synthetic, "patient", settings=settings)
+    assert leaderboard.published_as(job, load_results(settings.output)) == [result]
+    assert leaderboard.published_as(replace(job, method=replace(job.method, version=2)), [result]) == []
+    for change in ({"seed": 1}, {"budget": "smoke"}, {"protocol": "patient_cv"}, {"trials": 3}, {"method": "majority"}):
+        (other,) = replace(entry, **change).jobs(synthetic, settings.cache)
+        assert leaderboard.published_as(other, [result]) == [], change
+
+
+def test_published_entries_can_be_skipped(cli, data_dir, tmp_path, monkeypatch):
+    monkeypatch.setenv("ECGREPRO_CONF", str(tmp_path))
+    Path("leaderboard.yaml").write_text(
+        "done: [{method: [de_chazal], protocol: [paper], seed: [0, 1]}]\n"
+        "more: [{method: [de_chazal], protocol: [paper], seed: [7]}]"
+    )
+    assert "2 of 2 entries are done" in cli("leaderboard dry_run=true skip_published=true only=done")[1]
+    assert "seed=7" in cli("leaderboard dry_run=true skip_published=true")[1]
+
+
+def test_seeds_of_other_code_are_run_again_with_a_missing_one():
+    def left(method, seed, published):
+        entry = leaderboard.PlannedRun(method, None, "patient", seed, "mitbih", "standard", None)
+        return Remaining(entry, f"{method} {seed}", published_by_other_code=published)
+
+    remaining = [left("hnn", 0, True), left("farag", 0, True), left("farag", 1, True), left("hnn", 1, False)]
+    assert [each.label for each in without_published(remaining)] == ["hnn 0", "hnn 1"]
 
 
 def test_every_entry_of_the_leaderboard_is_valid():

@@ -109,7 +109,7 @@ FIELDS = {
 # These say where and how to run, or belong to commands that fit nothing.
 OUTSIDE_A_RESULT = {each.name for each in fields(Settings)} | {"settings", "floors", "worker", "paper", "name"}
 OUTSIDE_A_RESULT |= {"predictions", "template", "dir", "model", "record", "fs", "units", "result", "only", "dry_run"}
-OUTSIDE_A_RESULT |= {"a", "b", "lead", "clear", "rerun"}
+OUTSIDE_A_RESULT |= {"a", "b", "lead", "clear", "rerun", "skip_published"}
 
 
 def test_every_field_of_the_schema_is_accounted_for():

@@ -68,7 +68,7 @@ COMMANDS = {
     "leaderboard": Command(
         "Run every entry of the leaderboard that is not done yet.",
         ("leaderboard dry_run=true", "leaderboard jobs=2"),
-        "only dry_run output device jobs threads tracking cache_gb time_limit",
+        "only dry_run skip_published output device jobs threads tracking cache_gb time_limit",
         "leaderboard",
     ),
     "publish": Command(
@@ -124,6 +124,7 @@ KEYS = {
     "a": "a method, METHOD:VARIANT, METHOD:tuned or a result folder",
     "b": "the same, for the other side",
     "dry_run": "true lists what remains and estimates the time",
+    "skip_published": "true leaves out what the published results already have, at today's versions",
     "clear": "true empties the cache",
 }
 

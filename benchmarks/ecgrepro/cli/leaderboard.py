@@ -2,28 +2,35 @@
 
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cache, partial
 from pathlib import Path
 
-from ecgrepro import api, results_api
+from ecgrepro import api
 from ecgrepro.cli import sweep
 from ecgrepro.cli.options import Options
+from ecgrepro.config import paths
 from ecgrepro.config.settings import Settings
 from ecgrepro.data.dataset import Dataset
 from ecgrepro.errors import UserError, some
-from ecgrepro.evaluation import command, leaderboard, machine, runner
-from ecgrepro.evaluation.job import floor_jobs
+from ecgrepro.evaluation import cache_key, command, leaderboard, machine, runner
+from ecgrepro.evaluation.job import Job, floor_jobs
 from ecgrepro.evaluation.trial_crashes import require_no_crash
 from ecgrepro.evaluation.workers import in_workers
 from ecgrepro.report.formatting import decimal, percent, split_name
 from ecgrepro.results.format import Result
+from ecgrepro.results.store import read_results
 
 
 @cache
 def _dataset(name: str, settings: Settings) -> Dataset:
     return api.load_dataset(name, settings=settings)
+
+
+@cache
+def _jobs(entry: leaderboard.PlannedRun, settings: Settings) -> list[Job]:
+    return entry.jobs(_dataset(entry.dataset, settings), settings.cache)
 
 
 def _run(entry: leaderboard.PlannedRun, settings: Settings, threads: int) -> None:
@@ -46,8 +53,8 @@ def _run(entry: leaderboard.PlannedRun, settings: Settings, threads: int) -> Non
 
 
 @cache
-def _earlier(output: Path) -> list[Result]:
-    return results_api.load_results(output, published=True)
+def _stored(results: Path) -> list[Result]:
+    return [each.result for each in read_results(results)[0]]
 
 
 def _load(name: str, settings: Settings) -> None:
@@ -63,6 +70,7 @@ class Remaining:
     seconds: int | None = None
     failure: str | None = None
     """Why it cannot even be planned."""
+    published_by_other_code: bool = False
 
     @classmethod
     def failed(cls, entry: leaderboard.PlannedRun, failure: str) -> "Remaining":
@@ -75,15 +83,26 @@ class Remaining:
         _run(self.entry, settings, threads)
 
 
-def _unless_done(entry: leaderboard.PlannedRun, settings: Settings, gpu: bool, estimate: bool) -> Remaining | None:
-    own = entry.jobs(_dataset(entry.dataset, settings), settings.cache)
+def _unless_done(
+    entry: leaderboard.PlannedRun, settings: Settings, gpu: bool, estimate: bool, skip_published: bool
+) -> Remaining | None:
+    own = [replace(job, seed=entry.seed) for job in _jobs(replace(entry, seed=0), settings)]
     left = [each for each in own + floor_jobs(own) if not runner.is_done(each, settings)]
     if not left:
         return None
-    earlier = _earlier(settings.output) if estimate else []
+    published = [leaderboard.published_as(each, _stored(paths.PUBLISHED) if skip_published else []) for each in own]
+    if all(published) and cache_key.source(own[0]).digest in {each.digests.source for each in published[0]}:
+        return None
+    earlier = _stored(paths.PUBLISHED) + _stored(settings.results) if estimate else []
     times = [leaderboard.estimate(each, earlier, gpu) for each in left if each.method is own[0].method]
     seconds = None if None in times else round(sum(filter(None, times)))
-    return Remaining(entry, shlex.join(command.words(own[0])), seconds)
+    return Remaining(entry, shlex.join(command.words(own[0])), seconds, published_by_other_code=all(published))
+
+
+def without_published(remaining: list[Remaining]) -> list[Remaining]:
+    """Seeds of other code are not averaged, so a published one is run again if a missing one is to join it."""
+    unfinished = {replace(each.entry, seed=0) for each in remaining if not each.published_by_other_code}
+    return [each for each in remaining if replace(each.entry, seed=0) in unfinished]
 
 
 def _remaining(entries: list[leaderboard.PlannedRun], options: Options, gpu: bool) -> Iterator[Remaining]:
@@ -96,7 +115,8 @@ def _remaining(entries: list[leaderboard.PlannedRun], options: Options, gpu: boo
         if entry.dataset in unreadable:
             yield Remaining.failed(entry, unreadable[entry.dataset])
             continue
-        (end,) = in_workers([partial(_unless_done, entry, settings, gpu, options.dry_run)], 1, threads)
+        plan = partial(_unless_done, entry, settings, gpu, options.dry_run, options.skip_published)
+        (end,) = in_workers([plan], 1, threads)
         if end.error:
             yield Remaining.failed(entry, sweep.failure_of(end.error))
         elif end.value:
@@ -107,8 +127,9 @@ def run(options: Options) -> None:
     settings = options.settings
     gpu = machine.device(settings.device) != "cpu"
     entries = leaderboard.entries(options.only_names, gpu)
-    remaining = list(_remaining(entries, options, gpu))
-    print(f"{len(entries) - len(remaining)} of {len(entries)} entries are done in {settings.output}", flush=True)
+    remaining = without_published(list(_remaining(entries, options, gpu)))
+    done = f"done in {settings.output}" + (", or published" if options.skip_published else "")
+    print(f"{len(entries) - len(remaining)} of {len(entries)} entries are {done}", flush=True)
     if options.dry_run:
         times = [each.seconds for each in remaining]
         for each, time in zip(remaining, times, strict=True):

@@ -66,6 +66,7 @@ class Options(Strict):
     a: str | None
     b: str | None
     dry_run: bool
+    skip_published: bool
     clear: bool
 
     @property

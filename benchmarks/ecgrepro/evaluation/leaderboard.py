@@ -6,11 +6,14 @@ from itertools import product
 from pathlib import Path
 from statistics import median
 
+from pydantic_core import to_jsonable_python
+
 from ecgrepro.config import catalog, paths
 from ecgrepro.config.schema import Strict, parse, read_yaml
 from ecgrepro.config.settings import Search
 from ecgrepro.data.dataset import Dataset
 from ecgrepro.errors import unknown
+from ecgrepro.evaluation import command
 from ecgrepro.evaluation.job import Job, make_jobs
 from ecgrepro.results.format import Result
 from ecgrepro.tasks.protocol import load_protocol
@@ -73,6 +76,19 @@ def entries(only: Collection[str], gpu: bool) -> list[PlannedRun]:
         )
     )
     return list(dict.fromkeys(found))
+
+
+def published_as(job: Job, published: Sequence[Result]) -> list[Result]:
+    """Those with the job's identity and seed, whatever code made them."""
+    config, method = to_jsonable_python(command.config(job, "cpu")), job.method
+    wanted = method.version, job.variant, job.task.placement.task, job.task.protocol.name
+    return [
+        each
+        for each in published
+        if (each.method_version, each.variant, each.task, each.protocol) == wanted
+        if all(each.config.get(key) == config[key] for key in ("method", "budget", "seed", "tune"))
+        if each.training or not job.scores_training
+    ]
 
 
 def estimate(job: Job, earlier: Sequence[Result], gpu: bool) -> float | None:
