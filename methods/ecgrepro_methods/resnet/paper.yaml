@@ -82,7 +82,7 @@ comparisons:
   - says: A rate of 0.001 beats 0.0001
     worse: lr_1e-4
     where: Table 2
-    because: The table ranks by an AUC of unstated kind; we compare accuracy.
+    because: The table ranks by an AUC of unstated kind; we compare accuracy. Our short training favours the higher rate.
   - says: ReLU beats ELU
     worse: elu
     where: Table 3

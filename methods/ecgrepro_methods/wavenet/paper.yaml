@@ -17,8 +17,8 @@ claims:
     read_as: training
     because: >-
       Table 12 sets it beside other papers' results, but section 4.2 gives this same figure as the training accuracy,
-      with 98.52% in validation. We read it as the training figure. Such a figure rises with a network's size and
-      epochs, so a larger one than ours may well reach it.
+      with 98.52% in validation. We read it as the training figure. At a rate of 0.001 the same network reaches it, so
+      the shortfall at the paper's 0.0003 most likely lies in our short training.
   - {metric: accuracy, value: 0.9966, where: Table 12, dataset: heartbeat_csv, headline: true, read_as: training}
   - metric: accuracy
     value: 0.996
@@ -39,7 +39,11 @@ claims:
     because: >-
       The paper names no kind of average. One weighted by support would lie near its accuracy of 98.5%, so we take the
       macro one.
-  - {metric: accuracy, value: 0.9966, where: Tables 9-11, measured_on: training}
+  - metric: accuracy
+    value: 0.9966
+    where: Tables 9-11
+    measured_on: training
+    because: At a rate of 0.001 the same network reaches it, so the shortfall most likely lies in our short training.
   - {metric: accuracy, value: 0.9852, where: Tables 9-11, measured_on: validation}
   - {metric: accuracy, value: 0.9745, where: Table 9, variant: lr_1e-2, measured_on: training}
   - {metric: accuracy, value: 0.9763, where: Table 9, variant: lr_1e-2, measured_on: validation}
@@ -54,8 +58,14 @@ claims:
   - {metric: accuracy, value: 0.9915, where: Table 11, variant: sgd, measured_on: training}
   - {metric: accuracy, value: 0.9841, where: Table 11, variant: sgd, measured_on: validation}
 comparisons:
-  - {says: A rate of 0.0003 beats 0.01, worse: lr_1e-2, where: Table 9}
-  - {says: A rate of 0.0003 beats 0.001, worse: lr_1e-3, where: Table 9}
+  - says: A rate of 0.0003 beats 0.01
+    worse: lr_1e-2
+    where: Table 9
+    because: Our training is short and lowers the rate to 0, which favours a higher one. The paper states no schedule.
+  - says: A rate of 0.0003 beats 0.001
+    worse: lr_1e-3
+    where: Table 9
+    because: Our training is short and lowers the rate to 0, which favours a higher one. The paper states no schedule.
   - {says: ReLU beats ELU, worse: elu, where: Table 10}
   - {says: ReLU beats tanh, worse: tanh, where: Table 10}
   - {says: Adam beats RMSprop, worse: rmsprop, where: Table 11}
@@ -68,7 +78,8 @@ comparisons:
     where: Section 4.3; Table 12
     because: >-
       Table 12's lead is that of a training figure; in validation the paper has WaveNet at 98.52% and ResNet at 98.31%.
-      Neither network's size is stated, and the outcome may turn on ours.
+      Neither network's size is stated, and the outcome may turn on ours: at a rate of 0.001, WaveNet closes most of
+      the gap.
 assumptions:
   - The columns headed AUC in Tables 9-11 hold accuracies, as the text of section 4.2 calls them.
   - >-
