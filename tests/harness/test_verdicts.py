@@ -216,6 +216,15 @@ def test_a_comparison_pairs_only_like_with_like():
     assert compared("wavenet", "beats ResNet", *own, result("wavenet", 0.05, "paper")).verdict == "reversed"
 
 
+def test_a_published_paper_has_every_verdict_unless_we_lack_the_data():
+    index = ResultIndex(read_results(paths.PUBLISHED)[0], plugins=False, unrun_methods=False)
+    for name, card in cards_of(index).items():
+        for judged in judgements(index, name, card):
+            assert judged.verdict != "not run" or judged.reason.startswith("We lack the data"), (name, judged.claim)
+        for judged in comparison_judgements(index, name, card):
+            assert judged.verdict != "not run", (name, judged.comparison.says)
+
+
 def test_a_comparison_needs_two_sides(tmp_path):
     (tmp_path / "paper.yaml").write_text("comparisons: [{says: It is better}]")
     with pytest.raises(UserError, match="needs two sides"):
