@@ -29,7 +29,7 @@ def coverage(result: Result, sets: int) -> tuple[float, float]:
     for _ in range(sets):
         drawn = counts[[random.choice(np.flatnonzero(strata == number)) for number in strata]]
         spreads = interval(score, drawn[None], strata), interval(score, drawn[None, home])
-        held.append(list(map(holds, spreads, truths)))
+        held.append(list(map(holds, spreads, truths, strict=True)))
     suite, ds2 = np.mean(held, axis=0)
     return float(suite), float(ds2)
 

@@ -17,12 +17,8 @@ jobs:
   test:
     runs-on: ubuntu-latest
     timeout-minutes: 45
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.11", "3.14"]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # tests/harness/test_migration.py runs the first release, from the history.
           persist-credentials: false
@@ -36,9 +32,9 @@ jobs:
             echo "::error::Delete those files and run publish again: a maintainer marks a result as rerun."
             exit 1
           fi
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - run: .ci/run
         env:
           TORCH_INDEX_URL: ${{ vars.TORCH_INDEX_URL }}

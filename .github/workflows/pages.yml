@@ -16,12 +16,12 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - name: Install the CPU build of torch
         if: vars.TORCH_INDEX_URL != ''
         env:
@@ -30,7 +30,7 @@ jobs:
       - run: pip install -e .
       - run: python bench.py verify
       - run: python bench.py report
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v4
         with:
           path: runs/report
 

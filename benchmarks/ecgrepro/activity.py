@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+lazy from multiprocessing.connection import Connection
 
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
+lazy import psutil
 
 POLL_SECONDS = 0.2
 
@@ -45,7 +44,7 @@ class Activity:
 
 _NOTHING = Activity()
 _current: ContextVar[Activity] = ContextVar("activity", default=_NOTHING)
-_watchers: dict[int, "Connection"] = {}
+_watchers: dict[int, Connection] = {}
 """By our own process id, so that a process which a plugin forks has no watcher."""
 _sending = threading.Lock()
 
@@ -100,7 +99,7 @@ def in_trial(number: int) -> Iterator[None]:
         yield
 
 
-def report_to(watcher: "Connection", lifeline: "Connection") -> None:
+def report_to(watcher: Connection, lifeline: Connection) -> None:
     """Send every activity to `watcher` from now on, and exit when it dies, which on any system closes `lifeline`."""
     _watchers[os.getpid()] = watcher
 
@@ -118,8 +117,6 @@ def stop_reporting() -> None:
 
 def kill(pid: int) -> None:
     """Kill a process that we started, and those that it started."""
-    import psutil
-
     with suppress(psutil.Error):
         process = psutil.Process(pid)
         for each in (process, *process.children(recursive=True)):

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from ecgrepro import tracking
 from ecgrepro.caching import features
@@ -32,11 +34,9 @@ from ecgrepro.tasks.protocols.paper import Paper
 from ecgrepro.tasks.protocols.patient import Patient, PatientCv
 from ecgrepro.tasks.protocols.provided import Provided
 from ecgrepro.tasks.splits import development
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from ecgrepro.plugins.checks import Finding
+lazy from ecgrepro.evaluation import submissions
+lazy from ecgrepro.evaluation.submissions import job_for
+lazy from ecgrepro.plugins.checks import Finding, findings
 
 
 def _dataset_spec(
@@ -212,8 +212,6 @@ def _submission(
     budget: str | BudgetSpec,
     settings: Settings,
 ) -> Job:
-    from ecgrepro.evaluation.submissions import job_for
-
     loaded = _loaded(dataset, _dataset_spec(dataset), False, settings)
     budget = catalog.budget(budget) if isinstance(budget, str) else budget
     return job_for(name, loaded, _protocols(protocol, loaded.spec)[0], budget, settings.cache)
@@ -239,15 +237,13 @@ def write_template(
     Returns:
         The folds, each with `train` and `test`.
     """
-    from ecgrepro.evaluation import submissions
-
     job = _submission("template", dataset, protocol, budget, settings or Settings())
     submissions.write_template(job.task, Path(path).expanduser())
     return job.task.folds
 
 
 def score(
-    predictions: "str | Path | pd.DataFrame",
+    predictions: str | Path | pd.DataFrame,
     dataset: str | DatasetSpec | Dataset,
     protocol: str | Protocol | None = None,
     *,
@@ -265,8 +261,6 @@ def score(
         budget: as given to `write_template`.
         settings: where the result is stored and tracked.
     """
-    from ecgrepro.evaluation import submissions
-
     settings = settings or Settings()
     job = _submission(name, dataset, protocol, budget, settings)
     with TemporaryDirectory() as folder:
@@ -281,7 +275,7 @@ def score(
 
 def check(
     method: str | MethodSpec | Method | Classifier, *, kind: Kind | None = None, settings: Settings | None = None
-) -> list["Finding"]:
+) -> list[Finding]:
     """Test a method against the contract on generated data.
 
     Args:
@@ -292,8 +286,6 @@ def check(
     Returns:
         A finding for each check and kind, with `passed`, `problem` and `remedy`.
     """
-    from ecgrepro.plugins.checks import findings
-
     settings, (spec, instance) = settings or Settings(), resolve(method)
     device, threads = machine.device(settings.device), machine.threads(settings)
     found: list[Finding] = []

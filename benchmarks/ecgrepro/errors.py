@@ -26,7 +26,7 @@ def blaming(name: str, step: str) -> Iterator[None]:
     try:
         with activity.calling(name, step):
             yield
-    except (UserError, KeyboardInterrupt, GeneratorExit):
+    except UserError, KeyboardInterrupt, GeneratorExit:
         raise
     except (OSError, MemoryError) as error:  # The machine may be at fault, so they keep their type.
         error.add_note(f"{name} failed in {step}:")

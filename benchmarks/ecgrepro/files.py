@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from filelock import FileLock, Timeout
 
 
 @contextmanager
@@ -50,8 +51,6 @@ def write_text(path: Path, text: str) -> None:
 @contextmanager
 def locked(path: Path, doing: str | None = None) -> Iterator[None]:
     """Hold the lock file `path`; if another process has it, say what that one is `doing` and wait."""
-    from filelock import FileLock, Timeout  # It imports asyncio, which `list` should not wait for.
-
     lock = FileLock(path)
     try:
         lock.acquire(blocking=False)

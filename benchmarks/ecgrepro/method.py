@@ -5,10 +5,11 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Concatenate, Literal, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from tqdm import tqdm
 
 from ecgrepro.caching import features
 from ecgrepro.digests import digest
@@ -32,8 +33,6 @@ __all__ = [
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Kind = Literal["beat", "strip"]
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +91,7 @@ class Examples:
     """An index into the recording's `beats`; 0 for a strip."""
 
     @classmethod
-    def of(cls, kind: Kind, recordings: Iterable[Recording]) -> "Examples":
+    def of(cls, kind: Kind, recordings: Iterable[Recording]) -> Examples:
         """All the examples of some recordings.
 
         Args:
@@ -107,7 +106,7 @@ class Examples:
     def __len__(self) -> int:
         return len(self.recording)
 
-    def __getitem__(self, rows: NDArray[Any] | slice) -> "Examples":
+    def __getitem__(self, rows: NDArray[Any] | slice) -> Examples:
         """The examples at `rows`, holding only the recordings that they lie in."""
         used, owner = np.unique(self.recording[rows], return_inverse=True)
         return replace(self, recordings=tuple(self.recordings[i] for i in used), recording=owner, beat=self.beat[rows])
@@ -134,7 +133,7 @@ class Examples:
             return [rows]
         return np.split(rows, np.flatnonzero(next_recording) + 1)
 
-    def gather(
+    def gather[**P](
         self, describe: Callable[Concatenate[Recording, P], NDArray[Any]], *args: P.args, **kwargs: P.kwargs
     ) -> NDArray[Any]:
         """One row for each example.
@@ -215,7 +214,7 @@ def _through_cache(
     return features.fetch(wrapper, inputs, lambda: describe(recording, *args, **kwargs))
 
 
-def cached(
+def cached[**P, T](
     describe: Callable[Concatenate[Recording, P], NDArray[Any]],
 ) -> Callable[Concatenate[Recording, P], NDArray[Any]]:
     """Reuse a function's array across folds, trials and seeds, until its code or what it captures changes.
@@ -231,7 +230,7 @@ def cached(
     return wrapper
 
 
-def progress(items: Iterable[T], doing: str, total: int | None = None) -> Iterable[T]:
+def progress[T](items: Iterable[T], doing: str, total: int | None = None) -> Iterable[T]:
     """Show a bar once a loop has taken a while: live on a terminal, every half minute in a log.
 
     Args:
@@ -239,7 +238,5 @@ def progress(items: Iterable[T], doing: str, total: int | None = None) -> Iterab
         doing: the bar's label.
         total: the number of items, if they have no `len`.
     """
-    from tqdm import tqdm
-
     pause = 0.5 if sys.stderr.isatty() else 30.0
     return tqdm(items, doing, total, leave=False, delay=2 * pause if pause < 1 else pause, mininterval=pause)

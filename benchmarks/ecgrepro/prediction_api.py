@@ -4,7 +4,6 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ecgrepro.api import evaluate
 from ecgrepro.config.settings import Settings
@@ -13,19 +12,17 @@ from ecgrepro.method import Recording
 from ecgrepro.results.format import Result
 from ecgrepro.tasks.protocols.detected import Detected
 from ecgrepro.tasks.protocols.patient import Patient
-
-if TYPE_CHECKING:
-    from ecgrepro.inference.labelling import Labelled, SavedModel
+lazy from ecgrepro.inference import labelling, prediction_files, recordings
+lazy from ecgrepro.inference.defaults import predict_defaults
+lazy from ecgrepro.inference.labelling import Labelled, SavedModel, find_model
+lazy from ecgrepro.inference.stored_results import default_result
+lazy from ecgrepro.report.recording_plot import draw
 
 log = logging.getLogger(__name__)
 
 
-def _saved_model(model: str | Path | Result | None, settings: Settings) -> "SavedModel":
+def _saved_model(model: str | Path | Result | None, settings: Settings) -> SavedModel:
     """The one named, or else the user's own default, which is fitted if there is none yet."""
-    from ecgrepro.inference.defaults import predict_defaults
-    from ecgrepro.inference.labelling import find_model
-    from ecgrepro.inference.stored_results import default_result
-
     if model is None:
         defaults, model = predict_defaults(), default_result(settings)
         if model is None:
@@ -35,14 +32,10 @@ def _saved_model(model: str | Path | Result | None, settings: Settings) -> "Save
     return find_model(settings.results / model.id if isinstance(model, Result) else Path(model).expanduser())
 
 
-def _labelled(model: "SavedModel", name: str, recording: Recording, save: bool, settings: Settings) -> "Labelled":
-    from ecgrepro.inference import labelling, prediction_files
-
+def _labelled(model: SavedModel, name: str, recording: Recording, save: bool, settings: Settings) -> Labelled:
     labelled = labelling.label(model, name, recording, settings)
     if not save:
         return labelled
-    from ecgrepro.report.recording_plot import draw
-
     folder = prediction_files.save(labelled, settings)
     draw(labelled, folder / f"{name}.png")
     return replace(labelled, folder=folder)
@@ -57,7 +50,7 @@ def predict(
     lead: str | Sequence[str] | None = None,
     save: bool = True,
     settings: Settings | None = None,
-) -> "Labelled":
+) -> Labelled:
     """Label a recording with a result's model. Opening a model runs code: use only results that you made or trust.
 
     Args:
@@ -70,8 +63,6 @@ def predict(
         save: write a table, a summary, WFDB annotations and a plot to a new folder in the output folder.
         settings: the output folder and the threads.
     """
-    from ecgrepro.inference import recordings
-
     settings = settings or Settings()
     if record is None:
         raise UserError("Name the recording to label, with record=PATH.")
@@ -95,7 +86,7 @@ def predict_folder(
     lead: str | Sequence[str] | None = None,
     save: bool = True,
     settings: Settings | None = None,
-) -> Iterator[tuple[Path, "Labelled | UserError"]]:
+) -> Iterator[tuple[Path, Labelled | UserError]]:
     """Label every recording under a folder, one at a time as the answers are asked for.
 
     Args:
@@ -110,8 +101,6 @@ def predict_folder(
     Yields:
         Each file, with its labels or the reason why it has none.
     """
-    from ecgrepro.inference import prediction_files, recordings
-
     settings = settings or Settings()
     files, others = recordings.in_folder(Path(folder).expanduser(), prediction_files.predictions_folder(settings))
     if others:

@@ -4,17 +4,16 @@ import logging
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from ecgrepro.config import paths
 from ecgrepro.config.settings import Settings
 from ecgrepro.results.format import Result
 from ecgrepro.results.store import read_results
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from ecgrepro.results.planned_comparison import PlannedComparison
+lazy from ecgrepro.results.planned_comparison import PlannedComparison, planned_comparison
+lazy from ecgrepro.results.result_index import ResultIndex
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +41,7 @@ def compare(
     dataset: str | None = None,
     protocol: str | None = None,
     settings: Settings | None = None,
-) -> "PlannedComparison":
+) -> PlannedComparison:
     """One planned, paired comparison of two stored entries, published or yours, with no correction for others.
 
     Args:
@@ -55,9 +54,6 @@ def compare(
     Returns:
         `difference` (a less b, with its interval), `p`, and `patients`, the most deciding first.
     """
-    from ecgrepro.results.planned_comparison import planned_comparison
-    from ecgrepro.results.result_index import ResultIndex
-
     index = ResultIndex.with_published((settings or Settings()).output, paths.PUBLISHED)
     for problem in index.problems:
         log.warning("Skipped: %s", problem)
@@ -65,14 +61,12 @@ def compare(
     return planned_comparison(index, first, second, dataset, protocol)
 
 
-def results_frame(results: Iterable[Result]) -> "pd.DataFrame":
+def results_frame(results: Iterable[Result]) -> pd.DataFrame:
     """A table with one row for each result. An undefined figure is NaN.
 
     Args:
         results: from `evaluate`, `score` or `load_results`.
     """
-    import pandas as pd
-
     rows = []
     for result in results:
         about = ("method", "dataset", "protocol", "condition", "budget", "seed", "standing", "variant")

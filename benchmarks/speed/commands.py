@@ -11,9 +11,13 @@ from ecgrepro.config import catalog, paths
 BENCH = Path(__file__).parents[2] / "bench.py"
 
 
+def bench(*words: str) -> None:
+    subprocess.run([sys.executable, BENCH, *words], check=True, capture_output=True)
+
+
 def seconds(*words: str) -> float:
     started = time.perf_counter()
-    subprocess.run([sys.executable, BENCH, *words], check=True, capture_output=True)
+    bench(*words)
     return time.perf_counter() - started
 
 

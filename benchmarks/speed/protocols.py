@@ -4,12 +4,10 @@ Times are CPU seconds of the whole command, with the databases already decoded a
 """
 
 import os
-import subprocess
-import sys
 import tempfile
-from pathlib import Path
 
-BENCH = Path(__file__).parents[2] / "bench.py"
+from commands import bench
+
 RUNS = (
     "protocol=patient",
     "protocol=suite",
@@ -28,7 +26,7 @@ RUNS = (
 
 def cpu_seconds(*words: str) -> float:
     before = os.times()
-    subprocess.run([sys.executable, BENCH, *words], check=True, capture_output=True)
+    bench(*words)
     after = os.times()
     return after.children_user + after.children_system - before.children_user - before.children_system
 

@@ -16,6 +16,7 @@ import wfdb
 from ecgrepro import evaluate, load_dataset, load_results
 from ecgrepro.caching import features
 from ecgrepro.caching.source import source_of
+from ecgrepro.caching.syntax import parsed
 from ecgrepro.config import paths
 from ecgrepro.method import cached
 from ecgrepro.results.result_index import ResultIndex
@@ -257,3 +258,11 @@ def test_a_newer_task_supersedes(tmp_path, monkeypatch):
     monkeypatch.setitem(task.versions, 99, TaskDigests("new", "new"))
     index = ResultIndex(read_results(tmp_path / "results")[0])
     assert index.superseded(index.entries[0]) == "version 99 of the task mitbih-patient"
+
+
+def test_code_has_the_digest_that_older_pythons_gave_it(tmp_path):
+    """Otherwise a new seed could not join the stored ones. The value is Python 3.12's."""
+    code = "import a\nfrom b import c\n\n\ndef f(x):\n    return x + 1\n"
+    (eager := tmp_path / "eager.py").write_text(code)
+    (deferred := tmp_path / "deferred.py").write_text(f"lazy {code}")
+    assert parsed("eager", eager).digest[:16] == "26257e0e4c1ecb90" != parsed("deferred", deferred).digest[:16]

@@ -50,3 +50,12 @@ def test_a_class_or_wrong_kinds_are_refused(notebook):
     notebook["Constant"].kinds = ["beats"]
     with pytest.raises(ecgrepro.UserError, match="'beat' or 'strip'"):
         ecgrepro.check(notebook["Constant"]())
+
+
+def test_lazy_imports_and_frozen_dicts_are_seen_through(notebook, synthetic, settings):
+    def run(code):
+        exec(code, notebook)
+        return ecgrepro.evaluate(notebook["Constant"](), synthetic, "patient", settings=settings)[0].id
+
+    cell = "lazy from statistics import mode\nKEPT = frozendict(label={})\ndef answer(): return mode(KEPT.values())"
+    assert run(cell.format(0)) == run(cell.format(0)) != run(cell.format(2))

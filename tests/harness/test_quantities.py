@@ -74,3 +74,23 @@ def test_with_no_error_from_examples_a_difference_is_a_paired_t_interval():
     first, second = np.array([0.9, 0.93, 0.95]), np.array([0.89, 0.9, 0.94])
     ours = SeedValues(first, 0, 0).less(SeedValues(second, 0, 0)).interval()
     assert ours == pytest.approx(tuple(stats.ttest_rel(first, second).confidence_interval()))
+
+
+@pytest.mark.parametrize(
+    ("quantity", "score"),
+    [
+        *((Quantity(metric, average=average), SCORES[metric]) for metric in SCORES for average in (None, "macro")),
+        (Quantity("macro_f1"), metrics.f1_score),
+        (Quantity("balanced_accuracy"), metrics.recall_score),
+    ],
+)
+def test_a_mean_of_classes_can_keep_to_the_papers_classes(quantity, score):
+    truth, predicted = answers(2)
+    narrowed = quantity.of_counts(CLASSES, CLASSES[:3], CLASSES[:3])(confusion(truth, predicted, 5))
+    assert quantity.is_mean_of_classes
+    assert narrowed == pytest.approx(score(truth, predicted, labels=[0, 1, 2], average="macro"))
+
+
+def test_what_is_no_mean_of_classes():
+    others = Quantity("accuracy"), Quantity("kappa"), Quantity("f1", "S"), Quantity("f1", average="weighted")
+    assert not any(quantity.is_mean_of_classes for quantity in others)

@@ -353,7 +353,7 @@ def test_adapting_learns_a_patients_own_labels(name, tmp_path):
     assert right[0] < 0.3 < 0.7 < right[1]
     assert np.array_equal(answers(adapted), answers(again))
     assert np.array_equal(answers(model), before)
-    assert all(map(torch.equal, adapted.network.buffers(), means))
+    assert all(map(torch.equal, adapted.network.buffers(), means, strict=True))
     assert (given.history, list(tmp_path.iterdir())) == ({}, [])
     assert np.array_equal(answers(pickle.loads(pickle.dumps(adapted))), answers(adapted))
 

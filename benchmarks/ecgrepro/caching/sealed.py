@@ -34,7 +34,7 @@ def large_checksum(path: Path) -> tuple[int, int] | None:
     """A file's size, and a CRC of the sum of each kilobyte, which is as fast as reading it. None if it is absent."""
     try:
         content = np.memmap(path, np.uint8, "r")
-    except (OSError, ValueError):  # An empty file cannot be mapped.
+    except OSError, ValueError:  # An empty file cannot be mapped.
         return None
     whole = len(content) - len(content) % (8 * WORDS_IN_A_BLOCK)
     sums = content[:whole].view(np.uint64).reshape(-1, WORDS_IN_A_BLOCK).sum(axis=1)

@@ -38,7 +38,7 @@ def _parse(path: Path, package: str, state: object) -> ParsedModule:
     content = path.read_bytes()
     try:
         pending: list[object] = [ast.parse(content)]
-    except (SyntaxError, ValueError):  # Its import will say so.
+    except SyntaxError, ValueError:  # Its import will say so.
         return ParsedModule(digest(content))
     tokens: list[str] = []
     imports: set[str] = set()
@@ -55,7 +55,7 @@ def _parse(path: Path, package: str, state: object) -> ParsedModule:
                 if items := [item for item in value if not _is_docstring(item)]:
                     tokens.append(f"{name} {len(items)}")
                     pending += items
-            elif value is not None:
+            elif value is not None and (name, value) != ("is_lazy", 0):
                 tokens.append(name)
                 pending.append(value)
         if isinstance(node, ast.Import):

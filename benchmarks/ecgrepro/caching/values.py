@@ -12,7 +12,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
-from types import CodeType, FunctionType, MappingProxyType, ModuleType
+from types import CodeType, FunctionType, LazyImportType, MappingProxyType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -59,6 +59,8 @@ class _Walker:
         self._definitions: set[Any] = set()
 
     def visit(self, value: Any, sha: Any) -> None:
+        if isinstance(value, LazyImportType):
+            value = value.resolve()
         if isinstance(value, str | PurePath):
             self._follow(str(value))
         if value is None or value is ... or isinstance(value, int | float | complex | str | bytes | PurePath):
@@ -113,7 +115,7 @@ class _Walker:
         torch = sys.modules.get("torch")
         if type(value) in (list, tuple):
             return value
-        if type(value) in (dict, MappingProxyType):
+        if type(value) in (dict, frozendict, MappingProxyType):
             return [part for pair in value.items() for part in pair]
         if isinstance(value, set | frozenset):
             return sorted(value, key=repr)

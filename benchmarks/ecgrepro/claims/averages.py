@@ -24,7 +24,7 @@ def _find(claims: Sequence[Claim], metric: str, kind: str | None) -> Claim | Non
 
 
 def _harmonic_span(ppv: Claim, recall: Claim) -> Interval:
-    low, high = map(harmonic, ppv.span(True), recall.span(True))
+    low, high = map(harmonic, ppv.span(True), recall.span(True), strict=True)
     return low, high
 
 

@@ -29,11 +29,11 @@ class Supply:
     spec: DatasetSpec
 
     @classmethod
-    def of(cls, title: str, records: Sequence[Record], spec: DatasetSpec) -> "Supply":
+    def of(cls, title: str, records: Sequence[Record], spec: DatasetSpec) -> Supply:
         return cls(title, Counter(symbol for record in records for symbol in record.symbols.tolist()), spec)
 
     @classmethod
-    def published(cls, spec: DatasetSpec) -> "Supply | None":
+    def published(cls, spec: DatasetSpec) -> Supply | None:
         symbols = PUBLISHED_SYMBOLS.get(spec.folder or "")
         return cls(f"the {spec.title}", symbols, spec) if symbols else None
 

@@ -25,7 +25,7 @@ class DescribedSplit:
         """`protocol`, if that says all there is to say of the split."""
         return self.protocol if self.kind == self.protocol.split and not self.folds else None
 
-    def plausible(self, spec: DatasetSpec) -> list["DescribedSplit"]:
+    def plausible(self, spec: DatasetSpec) -> list[DescribedSplit]:
         """Itself, or each split that a paper which does not say may have used."""
         if self.kind != "unstated":
             return [self]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.optimize import LinearConstraint, milp
 
 from ecgrepro.claims import conventions
 from ecgrepro.claims.card import Claim
@@ -105,8 +106,6 @@ class HeldOut:
 
     def allows(self, bounds: Sequence[Bound], convention: Convention = PLAIN, whole: bool = False) -> bool:
         """Whether some matrix has every figure within its bounds; if `whole`, one of whole numbers."""
-        from scipy.optimize import LinearConstraint, milp
-
         size = len(self.classes)
         rows = [row for claim, interval in bounds for row in self._rows(claim, interval, convention)]
         for own, count in zip(np.eye(size), self.counts or (), strict=False):

@@ -36,7 +36,7 @@ class Floor:
     """Whether it is an estimate from part of the test set."""
 
     @classmethod
-    def stored(cls, entry: Entry, split: str) -> "Floor":
+    def stored(cls, entry: Entry, split: str) -> Floor:
         return cls(split, tuple(entry.result.classes), entry.counts[0].sum(axis=0))
 
     @property

@@ -210,7 +210,7 @@ def _on_new_patients(index: ResultIndex, claim: Claim, entry: Entry, classes: tu
     quantity = claim.quantity
     if not (quantity.is_mean_of_classes and classes and set(classes) < set(entry.result.classes)):
         return _measured(index, claim, entry, entry.over_patients(quantity))
-    floors = {floor.subject: floor.over_patients(quantity, classes)[0] for floor in index.floors(entry)}
+    floors = {floor.subject: floor.mean_over(quantity, classes) for floor in index.floors(entry)}
     return Measurement(entry, entry.over_patients(quantity, classes), floors, classes)
 
 

@@ -41,7 +41,7 @@ class PrintedMatrix:
         return float(metrics.accuracy(self.cells))
 
     @property
-    def turned(self) -> "PrintedMatrix":
+    def turned(self) -> PrintedMatrix:
         return PrintedMatrix(self.classes, self.cells.T)
 
     def recomputed(self) -> Recomputed:

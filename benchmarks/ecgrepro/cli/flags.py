@@ -1,4 +1,4 @@
-"""Hydra's flags. Its own parser cannot be built under Python 3.14, and reads only `sys.argv`."""
+"""Hydra's flags. Its own parser reads only `sys.argv`."""
 
 import argparse
 from pathlib import Path

@@ -24,6 +24,7 @@ from ecgrepro.config import composition, paths
 from ecgrepro.config.schema import adapter
 from ecgrepro.errors import UserError
 from ecgrepro.files import write_text
+lazy from ecgrepro.cli.completion import answer
 
 LOCAL_LAUNCHER = "basic"
 
@@ -115,8 +116,6 @@ def _asks_for_sweep(hydra: Hydra, command: str, flags: Namespace) -> bool:
 
 def _complete(hydra: Hydra, flags: Namespace) -> None:
     if any(word.startswith("query=") for word in flags.overrides):
-        from ecgrepro.cli.completion import answer
-
         answer()
         return
     try:

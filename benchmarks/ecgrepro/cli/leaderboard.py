@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cache, partial
-from pathlib import Path
 
 from ecgrepro import api
 from ecgrepro.cli import sweep
@@ -19,8 +18,7 @@ from ecgrepro.evaluation.job import Job, floor_jobs
 from ecgrepro.evaluation.trial_crashes import require_no_crash
 from ecgrepro.evaluation.workers import in_workers
 from ecgrepro.report.formatting import decimal, percent, split_name
-from ecgrepro.results.format import Result
-from ecgrepro.results.store import read_results
+from ecgrepro.results_api import load_results
 
 
 @cache
@@ -52,9 +50,7 @@ def _run(entry: leaderboard.PlannedRun, settings: Settings, threads: int) -> Non
     require_no_crash(results)
 
 
-@cache
-def _stored(results: Path) -> list[Result]:
-    return [each.result for each in read_results(results)[0]]
+_stored = cache(load_results)
 
 
 def _load(name: str, settings: Settings) -> None:
@@ -73,7 +69,7 @@ class Remaining:
     published_by_other_code: bool = False
 
     @classmethod
-    def failed(cls, entry: leaderboard.PlannedRun, failure: str) -> "Remaining":
+    def failed(cls, entry: leaderboard.PlannedRun, failure: str) -> Remaining:
         label = f"method={entry.method} dataset={entry.dataset} protocol={entry.protocol} seed={entry.seed}"
         return cls(entry, label, failure=failure)
 
@@ -90,10 +86,11 @@ def _unless_done(
     left = [each for each in own + floor_jobs(own) if not runner.is_done(each, settings)]
     if not left:
         return None
-    published = [leaderboard.published_as(each, _stored(paths.PUBLISHED) if skip_published else []) for each in own]
+    reports = paths.PUBLISHED.parent
+    published = [leaderboard.published_as(each, _stored(reports) if skip_published else []) for each in own]
     if all(published) and cache_key.source(own[0]).digest in {each.digests.source for each in published[0]}:
         return None
-    earlier = _stored(paths.PUBLISHED) + _stored(settings.results) if estimate else []
+    earlier = _stored(reports) + _stored(settings.output) if estimate else []
     times = [leaderboard.estimate(each, earlier, gpu) for each in left if each.method is own[0].method]
     seconds = None if None in times else round(sum(filter(None, times)))
     return Remaining(entry, shlex.join(command.words(own[0])), seconds, published_by_other_code=all(published))

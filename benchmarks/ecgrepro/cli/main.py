@@ -3,9 +3,15 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+lazy from importlib.metadata import version
 
 from ecgrepro.cli.commands import COMMANDS, help_text
 from ecgrepro.errors import UserError, explain, unknown
+lazy from ecgrepro import log
+lazy from ecgrepro.cli import listing
+lazy from ecgrepro.cli.flags import parser
+lazy from ecgrepro.cli.launch import launch
+lazy from ecgrepro.cli.supervisor import supervised
 
 
 def _program() -> str:
@@ -19,10 +25,6 @@ def _command(name: str) -> str:
 
 
 def _launch(arguments: Sequence[str]) -> None:
-    from ecgrepro import log
-    from ecgrepro.cli.flags import parser
-    from ecgrepro.cli.launch import launch
-
     log.show()
     flags = parser(_program()).parse_intermixed_args(arguments)
     named = flags.overrides and "=" not in flags.overrides[0] and not flags.overrides[0].startswith("~")
@@ -35,16 +37,10 @@ def _dispatch(arguments: Sequence[str], own_process: bool) -> None:
         words = [each for each in arguments if each.isidentifier() and each != "help"]
         print(help_text(_program(), _command(words[0]) if words else None))
     elif "--version" in arguments:
-        from importlib.metadata import version
-
         print(f"ecgrepro {version('ecgrepro')}")
     elif arguments == ["list"]:
-        from ecgrepro.cli.listing import run
-
-        run()
+        listing.run()
     elif own_process:
-        from ecgrepro.cli.supervisor import supervised
-
         with supervised():
             _launch(arguments)
     else:

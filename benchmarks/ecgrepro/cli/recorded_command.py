@@ -56,7 +56,7 @@ def _is_kept(word: str) -> bool:
         return False
     try:
         override = OverridesParser.create().parse_override(word)
-    except (HydraException, RecursionError):
+    except HydraException, RecursionError:
         raise _refusal(word, "is no override") from None
     if override.is_sweep_override():
         raise _refusal(word, "is a sweep")

@@ -18,13 +18,12 @@ from ecgrepro.report.terminal import print_row
 from ecgrepro.results.entries import Entry
 from ecgrepro.results.format import Result
 from ecgrepro.tasks.protocol import load_protocol
+lazy from ecgrepro.report.charts import draw
 
 
 def _draw(results: list[Result], output: Path) -> Iterator[Path]:
     """Write the charts that a protocol's results make together."""
     for chart in learning_curves.charts([Entry.of(each) for each in results]):
-        from ecgrepro.report.charts import draw
-
         write_text(output / chart.path, draw(chart))
         yield output / chart.path
 

@@ -11,6 +11,9 @@ from ecgrepro.config.settings import Settings
 from ecgrepro.errors import UserError, explain
 from ecgrepro.evaluation import machine
 from ecgrepro.evaluation.workers import in_workers
+lazy from ecgrepro.report.sweep_table import print_scores
+lazy from ecgrepro.results.seeds import into_entries
+lazy from ecgrepro.results.store import StoredResult, read_result
 
 SweepJob = Callable[[int], list[Path] | None]
 """It is told its share of the threads, and gives the folders of its results if it has any."""
@@ -43,10 +46,6 @@ def _first_line(text: str) -> str:
 
 def summarise(labels: Sequence[str], outcomes: Sequence[JobOutcome]) -> None:
     """Print how each job ended, and then the scores."""
-    from ecgrepro.report.sweep_table import print_scores
-    from ecgrepro.results.seeds import into_entries
-    from ecgrepro.results.store import StoredResult, read_result
-
     print()
     for label, each in zip(labels, outcomes, strict=True):
         print(f"ok      {label}" if each.failure is None else f"FAILED  {label}: {_first_line(each.failure)}")

@@ -5,14 +5,13 @@ from ecgrepro.config import paths
 from ecgrepro.errors import UserError
 from ecgrepro.report import published
 from ecgrepro.results.verify import superseded, verify
+lazy from ecgrepro.cli import rerun
 
 
 def run(options: Options) -> None:
     reports = (options.dir or paths.PUBLISHED.parent).resolve()
     tables = reports != (paths.PACKAGE / "reports").resolve()  # A wheel carries the results alone.
     if options.rerun is not None:
-        from ecgrepro.cli import rerun
-
         rerun.run(options, options.rerun.resolve(), reports if tables else None)
         return
     if not (reports / "results").is_dir():

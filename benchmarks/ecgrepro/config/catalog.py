@@ -1,7 +1,7 @@
 """The methods, datasets and budgets that can be named, read without importing any of them."""
 
 import re
-from typing import Any, TypeVar
+from typing import Any
 
 from ecgrepro.config import paths
 from ecgrepro.config.budget_spec import BudgetSpec
@@ -9,8 +9,8 @@ from ecgrepro.config.dataset_spec import DatasetSpec
 from ecgrepro.config.method_spec import MethodSpec
 from ecgrepro.config.schema import parse, read_yaml
 from ecgrepro.errors import UserError
+lazy from ecgrepro.config.composition import compose, resolved
 
-T = TypeVar("T")
 HYDRA_SYNTAX = re.compile(rb"defaults['\"]?\s*:|@package|\$\{|\?\?\?")
 
 
@@ -19,15 +19,13 @@ def content(group: str, name: str) -> dict[str, Any]:
     file = paths.file(group, name)
     values = read_yaml(file)
     if HYDRA_SYNTAX.search(file.read_bytes()):
-        from ecgrepro.config.composition import compose, resolved
-
         return resolved(compose([f"{group}={name}"])[group])
     if not isinstance(values, dict):
         raise UserError(f"{file} must hold lines of `key: value`.")
     return values
 
 
-def typed(kind: type[T], group: str, name: str, values: dict[str, Any]) -> T:
+def typed[T](kind: type[T], group: str, name: str, values: dict[str, Any]) -> T:
     """The values of `group=name` as a `kind`. It takes its name from its file."""
     if values.get("name", name) != name:
         raise UserError(f"{group}.name cannot be set: {group}={name} takes its name from its file.")

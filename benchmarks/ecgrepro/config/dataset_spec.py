@@ -91,7 +91,7 @@ class DatasetSpec(Strict):
             return f"{self.name} in {Path(self.path).expanduser().resolve()}"
         return self.folder or self.name
 
-    def shares_people_with(self, other: "DatasetSpec") -> bool:
+    def shares_people_with(self, other: DatasetSpec) -> bool:
         """Whether two different databases are known to hold some of the same people.
 
         Args:

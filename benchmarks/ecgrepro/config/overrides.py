@@ -103,7 +103,7 @@ class Edit:
     """The field that holds both of those, if they are not at the top."""
 
     @classmethod
-    def between(cls, group: str, spec: Any, default: object) -> "Edit":
+    def between(cls, group: str, spec: Any, default: object) -> Edit:
         before = as_values(default)
         values = {key: value for key, value in as_values(spec).items() if _differ(value, before.get(key))}
         return cls(group, spec.name, values, before)

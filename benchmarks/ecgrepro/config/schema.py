@@ -6,7 +6,7 @@ import typing
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import yaml
 from pydantic import ConfigDict, TypeAdapter, ValidationError
@@ -14,7 +14,6 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from ecgrepro.config.yaml_limits import checked_yaml
 from ecgrepro.errors import UserError, unknown
 
-T = TypeVar("T")
 EXPONENT = re.compile(r"[-+]?[0-9]+(_[0-9]+)*(\.[0-9_]*)?[eE][-+]?[0-9]+$")
 
 
@@ -36,7 +35,7 @@ def _keys(kind: Any) -> Iterator[str]:
             yield from _keys(field.type)
 
 
-def parse(kind: type[T], data: Any, source: object) -> T:
+def parse[T](kind: type[T], data: Any, source: object) -> T:
     """`data` as a `kind`; `source` says where it came from."""
     try:
         return adapter(kind).validate_python(data)

@@ -73,7 +73,7 @@ class Settings(Strict):
     def results(self) -> Path:
         return self.output / "results"
 
-    def in_a_sweep(self, threads: int) -> "Settings":
+    def in_a_sweep(self, threads: int) -> Settings:
         """Those of one run of a sweep, in which `jobs` counts whole runs.
 
         Args:

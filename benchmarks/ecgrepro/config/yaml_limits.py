@@ -23,7 +23,7 @@ class _Extent:
     characters: int = 0
     depth: int = 0
 
-    def add(self, part: "_Extent", source: object, references: str) -> None:
+    def add(self, part: _Extent, source: object, references: str) -> None:
         self.values += part.values
         self.characters += part.characters
         self.depth = max(self.depth, part.depth + 1)

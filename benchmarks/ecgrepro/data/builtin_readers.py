@@ -16,6 +16,8 @@ from ecgrepro.data.synthetic import generate
 from ecgrepro.errors import PluginError, UserError, unknown
 from ecgrepro.method import Floats, Ints, Recording, progress
 from ecgrepro.modules import imported
+lazy from ecgrepro.data.heartbeat_rows import read_rows
+lazy from ecgrepro.data.wfdb_files import header_comment, read_beats, read_marks, read_rate, read_signal
 
 ROW_FILES = {"train": "mitbih_train.csv", "test": "mitbih_test.csv"}
 Marks = tuple[Ints, np.ndarray]
@@ -27,16 +29,12 @@ def _whole_strip(label: str) -> Marks:
 
 @lru_cache(maxsize=24)
 def _first_lead(path: Path, lead: Wanted, all_leads: bool) -> tuple[Floats, float, str]:
-    from ecgrepro.data.wfdb_files import read_signal
-
     recording = read_signal(path, lead, all_leads)[0]
     return recording.lead(), recording.fs, recording.leads[0]
 
 
 @lru_cache(maxsize=4)
 def _annotations(root: Path, names: tuple[str, ...], annotator: str) -> dict[str, Annotations]:
-    from ecgrepro.data.wfdb_files import read_marks, read_rate
-
     rates = {name: read_rate(root / name) for name in names}
     return {name: (fs, *read_marks(root / name, annotator, fs)) for name, fs in rates.items()}
 
@@ -55,8 +53,6 @@ class WfdbReader(Reader):
         return _whole_strip("")
 
     def read(self, spec: DatasetSpec, root: Path) -> Iterator[Record]:
-        from ecgrepro.data.wfdb_files import header_comment, read_signal
-
         names, needed = record_names(spec, root), self.suffixes(spec)
         download.require([root / f"{name}.{suffix}" for name in names for suffix in needed], spec)
         sums = download.checksums(root)
@@ -101,8 +97,6 @@ class AnnotatedWfdbReader(WfdbReader):
         return ["hea", spec.annotator]
 
     def marks(self, spec: DatasetSpec, path: Path, recording: Recording, comments: Sequence[str]) -> Marks:
-        from ecgrepro.data.wfdb_files import read_beats
-
         return read_beats(spec, path, recording)
 
     def annotations(self, spec: DatasetSpec, root: Path) -> dict[str, Annotations] | None:
@@ -118,8 +112,6 @@ class DiagnosedWfdbReader(WfdbReader):
         return download.locate(spec)
 
     def marks(self, spec: DatasetSpec, path: Path, recording: Recording, comments: Sequence[str]) -> Marks:
-        from ecgrepro.data.wfdb_files import header_comment
-
         return _whole_strip(header_comment(path, comments, "Reason for admission"))
 
 
@@ -127,8 +119,6 @@ class HeartbeatRowsReader(Reader):
     """The two heartbeat CSVs, whose rows are strips."""
 
     def read(self, spec: DatasetSpec, root: Path) -> Iterator[Record]:
-        from ecgrepro.data.heartbeat_rows import read_rows
-
         download.require([root / name for name in ROW_FILES.values()], spec)
         for side, name in ROW_FILES.items():
             yield from read_rows(root / name, side)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache, wraps
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +13,6 @@ from ecgrepro.config.dataset_spec import BEAT_SYMBOLS, DatasetSpec
 from ecgrepro.digests import digest
 from ecgrepro.errors import UserError, some, unknown
 from ecgrepro.method import Examples, Floats, Ints, Recording
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 @lru_cache(maxsize=8)
@@ -138,7 +135,7 @@ class Dataset:
             raise unknown(f"record group of {self.spec.name}", name, ["all", *self.groups])
         return tuple(np.intersect1d(self.names, self.groups[name]).tolist())
 
-    def select(self, records: Iterable[str] | None = None) -> "Selection":
+    def select(self, records: Iterable[str] | None = None) -> Selection:
         """Some of the examples, as one side of a fold.
 
         Args:
@@ -147,7 +144,7 @@ class Dataset:
         wanted = np.ones(len(self.records), bool) if records is None else np.isin(self.names, list(records))
         return Selection(self, np.flatnonzero(wanted[self.examples.recording]))
 
-    def keeping(self, classes: tuple[str, ...] | None) -> "Dataset":
+    def keeping(self, classes: tuple[str, ...] | None) -> Dataset:
         """The dataset without the examples of other classes. Their beats stay in the recordings.
 
         Args:
@@ -158,7 +155,7 @@ class Dataset:
         return replace(self, kept=classes) if classes else self
 
 
-def remembered(derive: Callable[Concatenate[Dataset, P], T]) -> Callable[Concatenate[Dataset, P], T]:
+def remembered[**P, T](derive: Callable[Concatenate[Dataset, P], T]) -> Callable[Concatenate[Dataset, P], T]:
     """Keep what `derive` makes of a dataset for as long as that lives, so that many plans hash its signals once."""
 
     @wraps(derive)
@@ -181,7 +178,7 @@ class Selection:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, rows: NDArray[Any]) -> "Selection":
+    def __getitem__(self, rows: NDArray[Any]) -> Selection:
         return Selection(self.dataset, self.rows[rows])
 
     @property

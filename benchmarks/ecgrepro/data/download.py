@@ -9,6 +9,9 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
+lazy import pooch
+lazy from platformdirs import user_cache_path
+
 from ecgrepro.config.dataset_spec import DatasetSpec
 from ecgrepro.data.tables import match_records, read_text
 from ecgrepro.errors import UserError, some
@@ -31,8 +34,6 @@ Files = dict[str, str | None]
 def data_folder() -> Path:
     if named := os.environ.get("ECGREPRO_DATA"):
         return Path(named).expanduser()
-    from platformdirs import user_cache_path
-
     return user_cache_path("ecgrepro")
 
 
@@ -89,8 +90,6 @@ def _record_files(spec: DatasetSpec, folder: Path, sums: dict[str, str]) -> File
 
 
 def _fetch(files: Files, spec: DatasetSpec, staging: Path) -> None:
-    import pooch
-
     pooch.get_logger().setLevel("WARNING")
     fetcher = pooch.create(staging, _url(spec), registry=files, retry_if_failed=RETRIES)
     for name in progress(files, f"downloading {spec.name}"):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy from filelock import FileLock, Timeout
 
 from ecgrepro.caching.sealed import large_checksum, read_sealed, write_sealed
 from ecgrepro.caching.source import harness_digest, source_of
@@ -41,8 +42,6 @@ def _version(spec: DatasetSpec, root: Path) -> str:
 
 def _lease(signals: Path) -> None:
     """Keep others from deleting the signals for as long as this process lives, since its workers open them later."""
-    from filelock import FileLock
-
     path = signals.with_suffix(f".{_PROCESS}.lease")
     if path not in _leases:
         _leases[path] = FileLock(path, thread_local=False)
@@ -50,8 +49,6 @@ def _lease(signals: Path) -> None:
 
 
 def _is_held(lease: Path) -> bool:
-    from filelock import FileLock, Timeout
-
     if lease in _leases:
         return True
     try:

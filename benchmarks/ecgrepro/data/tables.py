@@ -34,7 +34,7 @@ class TextTable:
     titles: dict[str, str]
     """Each column's name as typed."""
 
-    def where(self, kept: Sequence[bool]) -> "TextTable":
+    def where(self, kept: Sequence[bool]) -> TextTable:
         columns = {name: list(compress(cells, kept)) for name, cells in self.columns.items()}
         return TextTable(self.path, columns, list(compress(self.lines, kept)), self.titles)
 

@@ -27,7 +27,7 @@ def reading(what: object, form: str = "WFDB") -> Iterator[None]:
         yield
     except FileNotFoundError as error:
         raise UserError(f"{error.filename or what} is missing.") from None
-    except (UserError, MemoryError):
+    except UserError, MemoryError:
         raise
     except Exception as error:
         raise UserError(f"{what} is damaged, or is not in {form} format: {error}") from None

@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
+lazy from filelock import FileLock, Timeout
+
 from ecgrepro.config.schema import adapter
 from ecgrepro.config.settings import Settings
 from ecgrepro.evaluation import cache_key, command, machine
@@ -35,7 +37,7 @@ class RunHeading:
     split: str
 
     @classmethod
-    def of_job(cls, job: Job, name: str, device: str) -> "RunHeading":
+    def of_job(cls, job: Job, name: str, device: str) -> RunHeading:
         question, config = job.task.question, command.config(job, device)
         return cls(
             id=name,
@@ -50,7 +52,7 @@ class RunHeading:
         )
 
     @classmethod
-    def of_result(cls, result: Result) -> "RunHeading":
+    def of_result(cls, result: Result) -> RunHeading:
         return cls(
             id=result.id,
             task=result.task.name,
@@ -98,8 +100,6 @@ def noted(job: Job, name: str, settings: Settings) -> Iterator[None]:
     if folder is None or (settings.results / name).exists():
         yield
         return
-    from filelock import FileLock, Timeout
-
     with ExitStack() as held:
         try:
             held.enter_context(FileLock(settings.lock(f"attempt-{name}"), blocking=False))

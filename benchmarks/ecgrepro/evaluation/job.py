@@ -68,7 +68,7 @@ class Job:
         return replace(found, state=os.urandom(32).hex()) if found.opaque else found
 
     @property
-    def base(self) -> "Job | None":
+    def base(self) -> Job | None:
         """The run that this one builds on."""
         return replace(self, task=self.task.base) if self.task.base else None
 

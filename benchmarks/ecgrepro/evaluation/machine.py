@@ -13,6 +13,11 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+lazy import psutil
+lazy import torch
+lazy from joblib import cpu_count
+lazy from threadpoolctl import threadpool_limits
+
 from ecgrepro.config.paths import HOME
 from ecgrepro.config.settings import Settings
 from ecgrepro.digests import digest
@@ -26,8 +31,6 @@ def device(wanted: str) -> str:
     """`cpu` or a CUDA device. torch is slow to import, so it is asked only where there is an NVIDIA driver."""
     if wanted == "cpu" or (wanted == "auto" and not shutil.which("nvidia-smi")):
         return "cpu"
-    import torch
-
     devices = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
     if wanted == "auto":
         return "cuda" if devices else "cpu"
@@ -38,8 +41,6 @@ def device(wanted: str) -> str:
 
 def threads(settings: Settings) -> int:
     """Threads for each of the `jobs`, so that together they fill the cores that this process may use."""
-    from joblib import cpu_count
-
     asked = os.environ.get("OMP_NUM_THREADS", "")
     total = settings.threads or min(cpu_count(), int(asked) * settings.job_count if asked.isdigit() else cpu_count())
     return max(1, total // settings.job_count)
@@ -48,8 +49,6 @@ def threads(settings: Settings) -> int:
 @contextmanager
 def limited(count: int) -> Iterator[None]:
     """Hold every numerical library that is loaded to `count` threads."""
-    from threadpoolctl import threadpool_limits
-
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(count)
     with threadpool_limits(count):
@@ -59,8 +58,6 @@ def limited(count: int) -> Iterator[None]:
 @contextmanager
 def peak_memory() -> Iterator[list[int]]:
     """A one-item list with the most resident bytes seen while the block runs."""
-    import psutil
-
     process, done = psutil.Process(), threading.Event()
     peak = [process.memory_info().rss]
 

@@ -26,6 +26,9 @@ from ecgrepro.results.predictions import write_predictions
 from ecgrepro.tasks.folds import Fold
 from ecgrepro.tasks.order import in_true_order
 from ecgrepro.tasks.scorers import Prediction
+lazy from ecgrepro.evaluation.assemble import FoldRun, assemble
+lazy from ecgrepro.evaluation.optuna_studies import write_journal
+lazy from ecgrepro.evaluation.tuning import Tuner
 
 log = logging.getLogger(__name__)
 
@@ -66,8 +69,6 @@ def _recipe(job: Job, source: Source, settings: Settings) -> Recipe:
 def _studies(job: Job, source: Source, settings: Settings) -> list[Study]:
     if job.search is None:
         return []
-    from ecgrepro.evaluation.tuning import Tuner
-
     if not job.space:
         raise UserError(f"{job.method.name} has nothing to tune. Give its YAML file a `search` section.")
     recipe, studies = _recipe(job, source, settings), []
@@ -105,8 +106,6 @@ def _make(
     work: Path,
     staged: Path,
 ) -> Result:
-    from ecgrepro.evaluation.assemble import FoldRun, assemble  # It imports pandas, which a reused result never needs.
-
     _announce(job)
     fitted = base / MODEL_FILE if base and job.task.reuses_model else None
     jobs = min(settings.job_count, len(job.task.folds))
@@ -138,8 +137,6 @@ def _make(
         if study is not None:
             write_text(staged / f"tuned{suffix}.yaml", command.tuned_config(job, study, f"tuned{suffix}"))
     if studies:
-        from ecgrepro.evaluation.optuna_studies import write_journal
-
         write_journal(studies, job.method.name, staged / JOURNAL_FILE)
     write_text(staged / "history.json", json.dumps([each.effort.history for each in runs]))
     write_predictions([each.prediction for each in runs], job.task.protocol.scorer, staged)

@@ -1,6 +1,7 @@
 """One worker: a process that takes a task at a time, and is watched while it works."""
 
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -13,9 +14,13 @@ from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Any
 
+lazy from joblib.externals.loky.backend import get_context  # Unlike Python's own, it does not rerun the script.
+lazy from tqdm import tqdm
+
 from ecgrepro import activity, log
 from ecgrepro.activity import Activity
 from ecgrepro.errors import PluginCrash, PluginError, UserError, explain
+lazy from ecgrepro import pickling
 
 IDLE_SECONDS = 300
 THREAD_VARIABLES = (
@@ -48,10 +53,8 @@ def _portable(error: UserError | OSError | MemoryError) -> UserError | OSError |
 
 
 def _carry_out(request: bytes, number: int) -> TaskEnd:
-    import cloudpickle
-
     try:
-        task, folder, time_limit, show_log = cloudpickle.loads(request)
+        task, folder, time_limit, show_log = pickle.loads(request)
         os.chdir(folder)
         if show_log:
             log.show()
@@ -66,8 +69,6 @@ def _carry_out(request: bytes, number: int) -> TaskEnd:
 
 
 def _serve(parent: Connection, lifeline: Connection) -> None:
-    from tqdm import tqdm
-
     tqdm.set_lock(threading.RLock())  # Its own is a semaphore, which a worker that is stopped would leave behind.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which stops its workers.
     activity.report_to(parent, lifeline)
@@ -88,8 +89,6 @@ def _surroundings(threads: int | None) -> object:
 
 class Worker:
     def __init__(self, threads: int | None) -> None:
-        from joblib.externals.loky.backend import get_context  # Unlike Python's own, it does not rerun the script.
-
         self.connection, theirs = Pipe()
         lifeline, self._held = Pipe(duplex=False)
         limits = dict.fromkeys(THREAD_VARIABLES, str(threads)) if threads else {}
@@ -106,9 +105,7 @@ class Worker:
         return fresh and self._process.is_alive() and self._surroundings == _surroundings(threads)
 
     def give(self, number: int, task: Callable[[], Any]) -> None:
-        import cloudpickle
-
-        request = cloudpickle.dumps((task, Path.cwd(), activity.current().time_limit, log.shown()))
+        request = pickling.dumps((task, Path.cwd(), activity.current().time_limit, log.shown()))
         self._number, self._activity = number, Activity()
         with suppress(ConnectionError):  # If it has died, `end` says so.
             self.connection.send((request, number))
@@ -125,7 +122,7 @@ class Worker:
                         message.error.__cause__ = WorkerTraceback(message.traceback)
                     return message
                 self._activity = message
-        except (EOFError, OSError):
+        except EOFError, OSError:
             self._process.join(5)
             status = 1 if self._process.exitcode is None else self._process.exitcode
         if status is None and not self._activity.overdue:

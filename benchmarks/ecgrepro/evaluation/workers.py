@@ -3,15 +3,13 @@
 import atexit
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
+lazy from multiprocessing.connection import wait
 
 from ecgrepro import activity
+lazy from ecgrepro.evaluation.worker_process import TaskEnd, Worker
 
-if TYPE_CHECKING:
-    from ecgrepro.evaluation.worker_process import TaskEnd, Worker
-
-T = TypeVar("T")
-_idle: list["Worker"] = []
+_idle: list[Worker] = []
 """Workers are kept for the next tasks, which spares them the import of torch and the like."""
 
 
@@ -20,9 +18,7 @@ def _stop_idle() -> None:
         _idle.pop().stop()
 
 
-def _take(threads: int | None) -> "Worker":
-    from ecgrepro.evaluation.worker_process import Worker
-
+def _take(threads: int | None) -> Worker:
     while _idle:
         if (worker := _idle.pop()).suits(threads):
             return worker
@@ -33,10 +29,8 @@ def _take(threads: int | None) -> "Worker":
     return worker
 
 
-def in_workers(tasks: Sequence[Callable[[], Any]], jobs: int, threads: int | None) -> Generator["TaskEnd", None, None]:
+def in_workers(tasks: Sequence[Callable[[], Any]], jobs: int, threads: int | None) -> Generator[TaskEnd]:
     """How each task ended, as it does. More may be added meanwhile. The time limit in force here holds for them."""
-    from multiprocessing.connection import wait
-
     given = 0
     busy: list[Worker] = []
     try:
@@ -58,7 +52,7 @@ def in_workers(tasks: Sequence[Callable[[], Any]], jobs: int, threads: int | Non
             worker.stop()
 
 
-def run_all(tasks: Sequence[Callable[[], T]], jobs: int, threads: int) -> list[T]:
+def run_all[T](tasks: Sequence[Callable[[], T]], jobs: int, threads: int) -> list[T]:
     """The tasks' values, in order. They are parts of one job, so the first to fail stops the rest."""
     can_be_stopped = activity.is_watched() or activity.current().time_limit is None
     if min(jobs, len(tasks)) <= 1 and can_be_stopped:

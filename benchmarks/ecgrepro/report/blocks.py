@@ -190,7 +190,7 @@ class Gallery:
 @dataclass(frozen=True)
 class Folded:
     summary: str
-    blocks: Sequence["Block"]
+    blocks: Sequence[Block]
 
 
 Block = Table | Heading | Text | Findings | Key | Contents | Bullets | Code | Gallery | Folded

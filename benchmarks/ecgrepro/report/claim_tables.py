@@ -27,7 +27,7 @@ def full_reason(judged: Judgement) -> str:
     """The reason, then the split's flaws wherever they bear on the verdict."""
     if judged.verdict == "not comparable" or judged.claim.on_training:
         return judged.reason
-    return f"{judged.reason} {formatting.caveats(judged, after_reason=True)}".strip()
+    return f"{judged.reason} {formatting.caveats(judged, said=judged.reason)}".strip()
 
 
 def run_marks(index: ResultIndex, judged: Judgement, entry: Entry) -> list[str]:

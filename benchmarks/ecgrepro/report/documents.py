@@ -16,6 +16,7 @@ from ecgrepro.report.latex_tables import latex_tables
 from ecgrepro.report.method_page import method_page
 from ecgrepro.report.stress_page import stress_page
 from ecgrepro.results.result_index import ResultIndex
+lazy from ecgrepro.report.charts import draw
 
 GENERATED = ("figures/*.svg", "methods/*.md", "methods/*.html")
 
@@ -39,8 +40,6 @@ class Documents:
             _write(folder / name, text)
         for name, chart in self.charts.items():
             if not is_sealed(folder / name, chart):
-                from ecgrepro.report.charts import draw
-
                 svg = draw(chart)
                 _write(folder / name, svg + _seal(svg, chart))
 

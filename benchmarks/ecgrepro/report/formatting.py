@@ -148,10 +148,14 @@ def _shared(result: Result) -> str:
     return ""
 
 
+def _leaks(result: Result) -> list[str]:
+    found = [leak for leak in (result.task_details.order_leak, _shared(result)) if leak]
+    return found or (["the split ignores patients"] if "leaking" in result.marks else [])
+
+
 def flaw(result: Result) -> str:
     """What the result's split leaks, if anything."""
-    leaks = ", and ".join(filter(None, [result.task_details.order_leak, _shared(result)]))
-    return leaks or ("the split ignores patients" if "leaking" in result.marks else "")
+    return ", and ".join(_leaks(result))
 
 
 def capitalised(text: str) -> str:
@@ -162,12 +166,11 @@ def leak_sentence(result: Result) -> str:
     return f" Leaking: {flaw(result)}." if flaw(result) else ""
 
 
-def caveats(judged: Judgement, after_reason: bool = False) -> str:
-    """Whether the split behind a verdict is our assumption, and then what it leaks. A reason names a leak by order."""
+def caveats(judged: Judgement, said: str = "") -> str:
+    """Whether the split behind a verdict is our assumption, and then those of its leaks that are not `said` already."""
     if judged.entry is None:
         return ""
-    result = judged.entry.result
-    leak = _shared(result) if after_reason and result.task_details.order_leak else flaw(result)
+    leak = ", and ".join(each for each in _leaks(judged.entry.result) if each not in said)
     if judged.split_assumed:
         return f"The split is our assumption; on it, {leak}." if leak else "The split is our assumption."
     return f"On the paper's split, {leak}." if leak else ""

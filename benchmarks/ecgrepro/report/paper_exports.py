@@ -13,6 +13,7 @@ from ecgrepro.results.identity import trial_marks
 from ecgrepro.results.ranking import preference
 from ecgrepro.results.result_index import ResultIndex
 from ecgrepro.results.selection import name_of
+lazy from ecgrepro.report import chart_style, charts, result_figures
 
 FIGURES = "paper"
 # So many classes fit a page of one column at 9 pt: beside the score, and below it.
@@ -97,13 +98,11 @@ def _plain(*words: str) -> str:
 
 def write_figures(index: ResultIndex, folder: Path) -> None:
     """For each entry with a leaderboard or a paper's split: its confusion matrix, ROC and training curves."""
-    from ecgrepro.report import chart_style, charts, result_figures
-
     for old in (*folder.glob("*.pdf"), *folder.glob("*.svg")):
         old.unlink()
     taken: set[str] = set()
 
-    def save(figure: "result_figures.Figure", *words: str) -> None:
+    def save(figure: result_figures.Figure, *words: str) -> None:
         name, number = _plain(*words), 1
         while (numbered := name if number == 1 else f"{name}-{number}") in taken:
             number += 1

@@ -17,7 +17,7 @@ class SeedPair:
     second: Entry
 
     @classmethod
-    def of(cls, first: Entry, second: Entry) -> "SeedPair":
+    def of(cls, first: Entry, second: Entry) -> SeedPair:
         return cls(first.with_seeds_of(second), second.with_seeds_of(first))
 
     @property

@@ -28,7 +28,7 @@ class Entry:
     seeds: tuple[StoredResult, ...]
 
     @classmethod
-    def of(cls, result: Result) -> "Entry":
+    def of(cls, result: Result) -> Entry:
         return cls((StoredResult(result),))
 
     @property
@@ -106,7 +106,7 @@ class Entry:
     def _figures(self) -> dict[tuple[str, str | None], Figure]:
         return {}
 
-    def with_training(self) -> "Entry | None":
+    def with_training(self) -> Entry | None:
         """Only the seeds whose training set was scored, if any was."""
         seeds = tuple(each for each in self.seeds if each.result.training)
         return Entry(seeds) if seeds else None
@@ -147,14 +147,19 @@ class Entry:
         """The mean over seeds, with an interval over patients and seeds. `averaged` narrows a mean over classes."""
         if quantity.metric == "auc" or quantity.label not in (None, *self.result.classes):
             return self.mean_of(quantity), None
-        result = self.result
-        averaged = averaged or present(result.classes, self.counts[0].sum(axis=0))
-        measure = quantity.of_counts(result.classes, result.scored, averaged)
-        if (value := defined(estimate(measure, self.counts))) is None:
+        if (value := self.mean_over(quantity, averaged)) is None:
             return None, None
-        return value, interval(measure, self.counts, result.strata)
+        return value, interval(self._measure(quantity, averaged), self.counts, self.result.strata)
 
-    def paired_difference(self, other: "Entry", quantity: Quantity) -> Figure:
+    def mean_over(self, quantity: Quantity, averaged: Sequence[str] | None) -> float | None:
+        """The figure of `over_patients`, without the cost of its interval."""
+        return defined(estimate(self._measure(quantity, averaged), self.counts))
+
+    def _measure(self, quantity: Quantity, averaged: Sequence[str] | None) -> Statistic:
+        classes = self.result.classes
+        return quantity.of_counts(classes, self.result.scored, averaged or present(classes, self.counts[0].sum(axis=0)))
+
+    def paired_difference(self, other: Entry, quantity: Quantity) -> Figure:
         """This less an entry with the same examples and seeds, with an interval over both."""
         ours, theirs = self._seed_values(quantity), other._seed_values(quantity)
         if ours is None or theirs is None:
@@ -167,7 +172,7 @@ class Entry:
         value = defined(estimate(measure, self.counts) - estimate(measure, counts))
         return value, difference_interval(measure, self.counts, counts, self.result.strata)
 
-    def less(self, other: "Entry", metric: str = "score") -> Figure:
+    def less(self, other: Entry, metric: str = "score") -> Figure:
         """The paired difference from another entry on the same patients."""
         return self._less(other.counts, metric)
 
@@ -189,7 +194,7 @@ class Entry:
         scored = [name for name in result.scored if name in present(result.classes, counts[0].sum(axis=0))]
         return str(record), defined(estimate(statistic("score", result.classes, scored), counts))
 
-    def with_seeds_of(self, other: "Entry") -> "Entry":
+    def with_seeds_of(self, other: Entry) -> Entry:
         """Only the seeds that `other` has too, if it shares any."""
         seeds = tuple(each for each in self.seeds if each.result.seed in other.seed_numbers)
         return Entry(seeds) if 0 < len(seeds) < len(self.seeds) else self

@@ -6,6 +6,8 @@ from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
+lazy from cloudpickle.cloudpickle import subimport
+
 from ecgrepro.config.schema import parse
 from ecgrepro.errors import UserError
 from ecgrepro.results.format import FORMAT, Result, TaskDetails
@@ -108,13 +110,11 @@ def from_format_1(content: dict[str, Any], source: str) -> Result:
     result = parse(Result, content | blanks, source)
     try:
         return _completed(result)
-    except (LookupError, ValueError, TypeError, AttributeError, StopIteration):
+    except LookupError, ValueError, TypeError, AttributeError, StopIteration:
         raise UserError(f"{source}: its config, condition and command do not describe its protocol.") from None
 
 
 def _imported_module(name: str) -> Any:
-    from cloudpickle.cloudpickle import subimport
-
     return SimpleNamespace(fetch=lambda key, compute: compute()) if name == "ecgrepro.cache" else subimport(name)
 
 

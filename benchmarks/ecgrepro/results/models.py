@@ -6,15 +6,14 @@ from ecgrepro.errors import blaming
 from ecgrepro.files import atomic
 from ecgrepro.method import Method
 from ecgrepro.results.migration import ModelUnpickler
+lazy from ecgrepro.pickling import Pickler
 
 MODEL_FILE = "model.pkl"
 
 
 def save_model(name: str, model: Method, path: Path) -> None:
-    import cloudpickle
-
     with atomic(path) as file, blaming(name, "pickling the fitted model"):
-        cloudpickle.dump(model, file)
+        Pickler(file).dump(model)
 
 
 def load_model(path: Path) -> Method:

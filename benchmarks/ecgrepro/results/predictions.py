@@ -6,18 +6,15 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import pandas as pd
 
 from ecgrepro.config.schema import parse
 from ecgrepro.errors import UserError
 from ecgrepro.files import atomic, write_text
 from ecgrepro.scoring.metrics import NO_BEAT
 from ecgrepro.tasks.scorers import Prediction, Scorer
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 PREDICTIONS_FILE = "predictions.csv.gz"
 MISTAKES_FILE = "mistakes.json"
@@ -33,16 +30,12 @@ class Mistake:
     probability: float
 
 
-def read_predictions(folder: Path) -> "pd.DataFrame":
-    import pandas as pd
-
+def read_predictions(folder: Path) -> pd.DataFrame:
     text = dict.fromkeys(("record", "label", "predicted"), str)
     return pd.read_csv(folder / PREDICTIONS_FILE, dtype=text, keep_default_na=False)
 
 
 def write_predictions(predictions: Sequence[Prediction], scorer: Scorer, folder: Path) -> None:
-    import pandas as pd
-
     classes = predictions[0].tested.dataset.classes
     names = np.array([*classes, NO_BEAT])
     frames = []

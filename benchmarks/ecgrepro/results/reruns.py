@@ -37,7 +37,7 @@ class Rerun(Strict):
     finished: str
 
     @classmethod
-    def between(cls, first: Result, second: Result) -> "Rerun":
+    def between(cls, first: Result, second: Result) -> Rerun:
         if first.training is None:  # Its card may have gained a training figure since.
             second = replace(second, training=None)
         seal, metrics = counts_digest(first), second.metrics

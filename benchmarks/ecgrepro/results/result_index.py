@@ -60,7 +60,7 @@ class ResultIndex:
                 self._floors[entry.ground].append(entry)
 
     @classmethod
-    def with_published(cls, output: Path, published: Path, pattern: str = "[!.]*") -> "ResultIndex":
+    def with_published(cls, output: Path, published: Path, pattern: str = "[!.]*") -> ResultIndex:
         """The published results and those of an output folder."""
         ours, problems = read_results(published, pattern=pattern)
         yours, more = read_results(output / "results", yours=True, pattern=pattern)

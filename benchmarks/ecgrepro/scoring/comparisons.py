@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.special import stdtr
 
 from ecgrepro.method import Floats, Ints
 from ecgrepro.scoring.intervals import RESAMPLES, fewest_patients, resample
@@ -45,8 +46,6 @@ def compare(statistic: Statistic, entries: Sequence[Ints], strata: Ints | None =
 
     Counting resamples instead could give no p-value small enough for Holm's correction over fifty pairs.
     """
-    from scipy.special import stdtr
-
     patients, values = fewest_patients(entries[0], strata), np.array([estimate(statistic, entry) for entry in entries])
     difference, p = values[:, None] - values, np.ones((len(entries), len(entries)))
     draws = np.array(resample(statistic, *entries, strata=strata))

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import wfdb
+lazy from wfdb.processing import bxb
 
 from ecgrepro.data.dataset import Record
 from ecgrepro.method import Floats, Ints
@@ -17,9 +19,6 @@ N, S, V, F, Q, NONE = range(6)
 
 def compare(reference: Record, samples: Ints, predicted: Sequence[str]) -> Ints:
     """The matrix over `CLASSES` after the first five minutes. EC57 counts the escape beats `e` and `j` as S."""
-    import wfdb
-    from wfdb.processing import bxb
-
     truth = wfdb.Annotation(reference.name, "atr", reference.samples, reference.symbols.tolist())
     answers = wfdb.Annotation(reference.name, "test", np.asarray(samples), list(predicted))
     counted = bxb(truth, answers, fs=reference.fs, n_frames=len(reference.signal))

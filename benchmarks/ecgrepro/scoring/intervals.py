@@ -6,6 +6,7 @@
 from functools import cache, lru_cache
 
 import numpy as np
+lazy from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from ecgrepro.method import Floats, Ints
 from ecgrepro.scoring.metrics import Statistic
@@ -66,8 +67,6 @@ def tail(patients: int) -> float:
 
     Resampling few patients understates their spread as a z interval does, so this reaches as far as Student's t.
     """
-    from scipy.special import ndtr, stdtrit
-
     return round(float(ndtr(np.sqrt(patients / (patients - 1)) * stdtrit(patients - 1, 0.025))), 6)
 
 
@@ -94,8 +93,6 @@ def difference_p(statistic: Statistic, first: Ints, second: Ints, strata: Ints |
 
     Also whether it is only an upper bound, because no resample reached zero.
     """
-    from scipy.special import ndtri, stdtr
-
     draws, patients = np.subtract(*resample(statistic, first, second, strata=strata)), fewest_patients(first, strata)
     draws = draws[np.isfinite(draws)]
     beyond = min(int((draws <= 0).sum()), int((draws >= 0).sum()))

@@ -19,7 +19,7 @@ class Histogram:
     negative: tuple[int, ...]
 
     @classmethod
-    def of(cls, scores: Floats, is_positive: NDArray[np.bool_]) -> "Histogram":
+    def of(cls, scores: Floats, is_positive: NDArray[np.bool_]) -> Histogram:
         """Bins end at the quantiles of both sides, so that no bin of unequal scores holds much of either."""
         sides = scores[is_positive], scores[~is_positive]
         levels = np.linspace(0, 1, QUANTILES + 1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+lazy from scipy.special import stdtrit
 
 from ecgrepro.method import Floats, Ints
 from ecgrepro.scoring.intervals import RESAMPLES, Interval
@@ -34,7 +35,7 @@ class SeedValues:
     above: float
 
     @classmethod
-    def of_counts(cls, measure: Statistic, matrices: Ints) -> "SeedValues":
+    def of_counts(cls, measure: Statistic, matrices: Ints) -> SeedValues:
         """From a confusion matrix for each seed. Seeds share their examples, so they count as one test set."""
         mean = matrices.mean(axis=0)
         draws = measure(_redrawn(*map(tuple, mean.tolist())))
@@ -43,13 +44,13 @@ class SeedValues:
         return cls(measure(matrices), max(centre - low, 0), max(high - centre, 0))
 
     @classmethod
-    def of_curves(cls, quantity: Quantity, rocs: Sequence[Mapping[str, Histogram]]) -> "SeedValues":
+    def of_curves(cls, quantity: Quantity, rocs: Sequence[Mapping[str, Histogram]]) -> SeedValues:
         """From each seed's ROC curves, with Hanley and McNeil's (1982) error for the least certain class."""
         errors = [_auc_error(curve) for name, curve in rocs[0].items() if quantity.label in (None, name)]
         reach = 1.96 * max(errors, default=0)
         return cls(np.array([quantity.of_curves(roc) for roc in rocs]), reach, reach)
 
-    def less(self, other: "SeedValues") -> "SeedValues":
+    def less(self, other: SeedValues) -> SeedValues:
         """The difference, seed by seed.
 
         Counts do not say which examples both got wrong. Taking their mistakes as independent errs on the wide side.
@@ -59,8 +60,6 @@ class SeedValues:
 
     def interval(self) -> Interval:
         """Student's t over the seeds and the error from the examples, added as independent errors are."""
-        from scipy.special import stdtrit
-
         mean, seeds, reach = self.values.mean(), len(self.values), 0.0
         if seeds > 1:
             reach = stdtrit(seeds - 1, 0.975) * self.values.std(ddof=1) / np.sqrt(seeds)

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
+lazy import torch
+lazy from torch.utils.data import TensorDataset
 
 from ecgrepro.data.dataset import Selection
 from ecgrepro.errors import UserError
@@ -15,10 +18,6 @@ from ecgrepro.modules import imported
 from ecgrepro.tasks.folds import Fold
 from ecgrepro.tasks.splits import inner_splits
 from ecgrepro.tasks.task import Task
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from torch.utils.data import TensorDataset
 
 Describe = Callable[[Recording], NDArray[Any]]
 BEAT_WINDOWS = "ecgrepro_methods.common.beats.filtered_beats"
@@ -69,22 +68,17 @@ class Arrays:
         """As a method is given them, with their whole recordings."""
         return self.selection.examples
 
-    def torch(self) -> "TensorDataset":
+    def torch(self) -> TensorDataset:
         """Pairs of input and label. A row of `X` that is one-dimensional gets a channel in front, as `Conv1d` wants."""
-        import torch
-        from torch.utils.data import TensorDataset
-
         inputs = torch.tensor(self.X, dtype=torch.float32)
         return TensorDataset(inputs[:, None] if inputs.ndim == 2 else inputs, torch.tensor(self.y))
 
-    def answers(self, predicted: Any) -> "pd.DataFrame":
+    def answers(self, predicted: Any) -> pd.DataFrame:
         """The table that `ecgrepro.score` takes.
 
         Args:
             predicted: for each example a class's index or name, or a row of probabilities.
         """
-        import pandas as pd
-
         classes, predicted = np.array(self.selection.dataset.classes), np.asarray(predicted)
         if predicted.shape not in ((len(self),), (len(self), len(classes))):
             raise UserError(
@@ -113,7 +107,7 @@ class ArrayFold:
     by_patient: bool
 
     @classmethod
-    def of(cls, fold: Fold, condition: str, describe: Describe) -> "ArrayFold":
+    def of(cls, fold: Fold, condition: str, describe: Describe) -> ArrayFold:
         train, test = Arrays(fold.train, describe), Arrays(fold.test, describe)
         adaptation = None if fold.adaptation is None else Arrays(fold.adaptation, describe)
         return cls(fold.train.dataset.classes, condition, train, test, adaptation, fold.by_patient)

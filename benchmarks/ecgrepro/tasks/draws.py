@@ -44,7 +44,7 @@ def patient_folds(selection: Selection, count: int) -> Ints:
     np.add.at(held, (patient, selection.labels), 1)
     held = np.column_stack([held[:, np.isin(dataset.classes, dataset.scored)], np.ones(len(names), np.int64)])
     shares = held * 10**8 // np.maximum(held.sum(axis=0), 1)  # Integers, so that no rounding can move a patient.
-    order = np.lexsort(([number(name, "folds") for name in names], -shares[:, :-1].max(axis=1)))
+    order = np.lexsort((np.array([number(name, "folds") for name in names]), -shares[:, :-1].max(axis=1)))
     loads, folds = np.zeros((count, shares.shape[1]), np.int64), np.empty(len(names), np.int64)
     for each in order:
         folds[each] = np.argmin(loads @ shares[each])

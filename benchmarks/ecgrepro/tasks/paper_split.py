@@ -54,6 +54,6 @@ class PaperSplit(Strict):
     def shares(self) -> Literal["patients", "examples"]:
         return "examples" if self.shares_examples or self.split == "oversampled" else "patients"
 
-    def canonical(self, default_labels: str | None) -> "PaperSplit":
+    def canonical(self, default_labels: str | None) -> PaperSplit:
         """One spelling for all that describe the same split."""
         return replace(self, name="main", shares_examples=False, labels=self.labels or default_labels)

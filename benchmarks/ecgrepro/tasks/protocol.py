@@ -142,7 +142,7 @@ class Protocol(Strict):
             return f"protocol={self.name} makes its own split. For split=FILE use patient, patient_cv or provided."
         return None
 
-    def lent_by(self, method: str) -> "Protocol":
+    def lent_by(self, method: str) -> Protocol:
         """The protocol that gives a floor the same splits as this one gave to a method.
 
         Args:

@@ -47,7 +47,7 @@ class Roster(Strict):
         shared: tuple[int, int, int],
         leaking: bool,
         databases: Sequence[TestedDatabase] = (),
-    ) -> "Roster":
+    ) -> Roster:
         """From each patient's confusion matrix, of which only the truth counts."""
         real = {name: row for row, name in enumerate(classes) if name != NO_BEAT}
         counts = {patient: [sum(matrix[row]) for row in real.values()] for patient, matrix in matrices.items()}
@@ -64,7 +64,7 @@ class Roster(Strict):
             databases=digest([astuple(each) for each in databases])[:32] if databases else "",
         )
 
-    def differences(self, wanted: "Roster") -> Iterator[str]:
+    def differences(self, wanted: Roster) -> Iterator[str]:
         """How it departs from the roster that it should be, the plainest first."""
         totals = {
             "test patients": ([self.patients], [wanted.patients]),

@@ -28,7 +28,7 @@ class Task:
     protocol: Protocol
     budget: BudgetSpec
     split: Split
-    base: "Task | None" = None
+    base: Task | None = None
     """That of the run which this one builds on."""
 
     @property

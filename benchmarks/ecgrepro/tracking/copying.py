@@ -14,6 +14,7 @@ from ecgrepro.errors import UserError
 from ecgrepro.evaluation import attempts
 from ecgrepro.files import locked, write_text
 from ecgrepro.tracking import sessions, store
+lazy from ecgrepro.tracking import runs
 
 log = logging.getLogger(__name__)
 FAILED = "MLflow tracking failed (%s). The results are saved; `track` copies them to MLflow later."
@@ -33,8 +34,6 @@ def update(client: Any, settings: Settings, own: sessions.Session | None = None,
     Returns:
         Why each result that cannot be read was left out.
     """
-    from ecgrepro.tracking import runs
-
     problems = []
     with locked(settings.lock("mlflow")):
         experiment = runs.Experiment(client, store.experiment(client, settings))

@@ -19,6 +19,8 @@ from ecgrepro.results.format import Result, Trial
 from ecgrepro.results.models import MODEL_FILE
 from ecgrepro.results.store import read_result
 from ecgrepro.scoring.summary import Metrics
+lazy from ecgrepro.report import chart_style, result_figures
+lazy from ecgrepro.tracking import model_folder
 
 # MLflow refuses most punctuation in a metric's name.
 CLASS_WORDS = {"~": "noisy", "/": "paced", "!": "flutter"}
@@ -145,8 +147,6 @@ class Experiment:
 
     def finish(self, run: Run, folder: Path, ended: float | None) -> None:
         """Give a run all that the result in `folder` holds. Without `ended`, it lasts as long as the fits did."""
-        from ecgrepro.report import chart_style, result_figures
-
         result, run_id = read_result(folder), run.info.run_id
         ended = ended or run.info.start_time / 1000 + result.seconds
         self.client.log_batch(run_id, self._missing_metrics(run, result, ended), synchronous=True)
@@ -181,8 +181,6 @@ class Experiment:
         return metrics
 
     def _log_model(self, run_id: str, result: Result, folder: Path) -> None:
-        from ecgrepro.tracking import model_folder
-
         model = self.client.create_logged_model(self.id, MODEL_NAME, run_id, {"result": result.id})
         with TemporaryDirectory() as scratch:
             model_folder.save(result, folder, Path(scratch), run_id, model.model_id)

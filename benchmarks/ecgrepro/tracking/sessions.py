@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from filelock import FileLock, Timeout
 
 from ecgrepro.config.schema import adapter
 from ecgrepro.config.settings import Settings
@@ -15,9 +16,7 @@ from ecgrepro.evaluation.curves import CURVES_FILE, read_points
 from ecgrepro.evaluation.trial_files import finished_trials
 from ecgrepro.files import locked, write_text
 from ecgrepro.tracking import store
-
-if TYPE_CHECKING:
-    from ecgrepro.tracking.runs import Experiment
+lazy from ecgrepro.tracking.runs import Experiment
 
 
 def _root(settings: Settings) -> Path:
@@ -54,8 +53,6 @@ class Session:
         self.settings.lock(f"session-{self.name}").unlink(missing_ok=True)
 
     def is_held(self) -> bool:
-        from filelock import FileLock, Timeout
-
         try:
             with FileLock(self.settings.lock(f"session-{self.name}"), blocking=False):
                 return False
@@ -67,7 +64,7 @@ class Session:
         with suppress(OSError):
             (self.folder / "alive").touch()
 
-    def show(self, experiment: "Experiment") -> None:
+    def show(self, experiment: Experiment) -> None:
         for path, attempt in sorted(_attempts(self.folder, "*.json"), key=lambda each: each[1].started):
             if self.over and attempt.ended is None:
                 alive = max(each.stat().st_mtime for each in self.folder.iterdir())
@@ -78,7 +75,7 @@ class Session:
         if self.over:
             shutil.rmtree(self.folder, ignore_errors=True)
 
-    def _show_attempt(self, experiment: "Experiment", attempt: Attempt) -> None:
+    def _show_attempt(self, experiment: Experiment, attempt: Attempt) -> None:
         name = attempt.heading.id
         run = experiment.run_of(attempt)
         if attempt.status == "FINISHED":

@@ -6,6 +6,10 @@ import time
 from pathlib import Path
 from typing import Any
 
+lazy from mlflow import MlflowClient
+lazy from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
+lazy from sqlalchemy import URL
+
 from ecgrepro.config.settings import Settings
 from ecgrepro.digests import digest
 from ecgrepro.files import locked
@@ -38,8 +42,6 @@ def copied(settings: Settings) -> Path:
 
 
 def sqlite_uri(path: Path) -> str:
-    from sqlalchemy import URL
-
     return URL.create("sqlite", database=str(path)).render_as_string()
 
 
@@ -47,12 +49,8 @@ def connect(settings: Settings) -> Any:
     """A client. The embedded store is built under another name, as a kill half-way would leave it unusable."""
     for name, value in ENVIRONMENT.items():
         os.environ.setdefault(name, value)
-    from mlflow import MlflowClient
-
     if uri := server_uri(settings):
         return MlflowClient(uri)
-    from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
-
     database = settings.output / DATABASE
     with locked(settings.lock("mlflow")):
         if not database.exists():

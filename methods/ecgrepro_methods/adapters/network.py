@@ -3,8 +3,7 @@
 import inspect
 from collections.abc import Mapping
 from dataclasses import fields, replace
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import torch
@@ -17,9 +16,8 @@ from ecgrepro_methods.common.networks import outputs, probabilities, seeded, ten
 from ecgrepro_methods.common.strips import as_beats, as_training_beats, pooled
 from ecgrepro_methods.common.training import Training, train
 from ecgrepro_methods.common.training_settings import OPTIMIZERS
-
-if TYPE_CHECKING:
-    from ecgrepro_methods.adapters.lightning_fit import LightningFit
+lazy from ecgrepro_methods.adapters.lightning_fit import LightningFit
+lazy from ecgrepro_methods.adapters.supervised import Supervised
 
 SETTINGS = tuple(each.name for each in fields(Training))
 PARTS = ("loss", "scheduler", "augment", "callbacks", "trainer", "validation_folds")
@@ -38,7 +36,7 @@ class Network:
 
     # These also serve the saved models that lack them.
     adapt_epochs, adapt_lr = ADAPT_EPOCHS, ADAPT_LR
-    parts: Mapping[str, Any] = MappingProxyType({})
+    parts: Mapping[str, Any] = frozendict()
     own_steps = False
 
     def __init__(
@@ -134,13 +132,7 @@ class Network:
                 "classes. Give its constructor an argument `classes`, and return one logit for each."
             )
 
-    def _lightning_fit(
-        self, inputs: list[Floats], labels: Ints, context: Context, settings: Training
-    ) -> "LightningFit":
-        # Lightning takes seconds to import; predicting needs none.
-        from ecgrepro_methods.adapters.lightning_fit import LightningFit
-        from ecgrepro_methods.adapters.supervised import Supervised
-
+    def _lightning_fit(self, inputs: list[Floats], labels: Ints, context: Context, settings: Training) -> LightningFit:
         parts = dict(self.parts)
         module = self.network if self.own_steps else Supervised(self.network, settings, parts, context.device)
         return LightningFit(module, tensors([*inputs, labels.astype(np.int64)]), settings, parts, context)

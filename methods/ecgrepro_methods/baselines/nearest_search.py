@@ -62,12 +62,12 @@ class Cells:
     """The nearest centre to each row."""
 
     @classmethod
-    def of(cls, rows: Floats) -> "Cells":
+    def of(cls, rows: Floats) -> Cells:
         centres = _centres(rows)
         used, of_row = np.unique(_closest(rows, centres), return_inverse=True)
         return cls(centres[used], of_row)
 
-    def with_rows(self, rows: Floats) -> "Cells":
+    def with_rows(self, rows: Floats) -> Cells:
         return Cells(self.centres, np.r_[self.of_row, _closest(rows, self.centres)])
 
 

@@ -110,7 +110,7 @@ class AdaBoost:
                 np.maximum(log_weights, log_weights.max() + np.log(floor / shares.max()), out=log_weights)
                 whole = (np.maximum(shares, floor) * TOTAL_WEIGHT).astype(np.int64)
                 tree = grow(binned, labels, whole, len(seen), self.depth, pool.map if threads > 1 else map)
-                error = np.sort(tree.mass, axis=1)[:, :-1].sum()
+                error = float(np.sort(tree.mass, axis=1)[:, :-1].sum())
                 votes = self._votes(tree.mass, error, len(rows))
                 votes *= self._step(tree.mass, votes)
                 grown.append((tree.feature, tree.threshold, votes, error))

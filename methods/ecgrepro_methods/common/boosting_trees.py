@@ -28,7 +28,7 @@ class Binned:
     edges: Floats
 
     @classmethod
-    def of(cls, features: Floats) -> "Binned":
+    def of(cls, features: Floats) -> Binned:
         rows, width = features.shape
         codes = np.zeros((-(-width // BLOCK), rows, BLOCK), np.uint8)
         edges = np.full((width, BINS), np.inf)

@@ -65,7 +65,7 @@ def beats_and_unreadable(recording: Recording) -> tuple[Ints, Ints]:
     edges = np.linspace(0, len(signal), max(1, round(len(signal) / fs / BLOCK)) + 1).astype(np.int64)
     margin, last = round(MARGIN * fs), -np.inf
     found, stretches = [], []
-    for start, stop in pairwise(edges):
+    for start, stop in pairwise(edges.tolist()):
         first = max(0, start - margin)
         times, frames = _in_block(np.array(signal[first : stop + margin].T, order="C"), fs)
         beats = first + np.rint(times * fs).astype(np.int64)

@@ -6,6 +6,7 @@ from torch import nn
 from ecgrepro.method import Context, Ints
 from ecgrepro_methods.common.networks import Inputs, tensors
 from ecgrepro_methods.common.training_settings import Training
+lazy from ecgrepro_methods.common.training_loop import Loop
 
 
 def rarity(labels: Ints, classes: int, power: float) -> tuple[float, ...]:
@@ -40,6 +41,4 @@ def train(
     Raises:
         DivergenceError: At the end of an epoch whose loss is NaN or infinite.
     """
-    from ecgrepro_methods.common.training_loop import Loop  # Lightning takes seconds to import; predicting needs none.
-
     Loop(network, tensors(inputs), labels, context, settings, quiet).run()

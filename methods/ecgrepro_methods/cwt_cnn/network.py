@@ -33,7 +33,7 @@ class ScalogramNetwork(nn.Module):
                 nn.init.kaiming_normal_(layer.weight)
                 if layer.bias is not None:
                     nn.init.zeros_(layer.bias)
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
     def forward(self, images: Tensor, rr: Tensor) -> Tensor:
         return self.decide(torch.cat([self.maps(images[..., None].permute(0, 3, 1, 2)), rr], dim=1))

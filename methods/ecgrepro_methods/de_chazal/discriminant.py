@@ -17,7 +17,7 @@ class Discriminant:
     biases: Floats
 
     @classmethod
-    def fit(cls, x: Floats, labels: Ints, priors: Floats, cap: float) -> "Discriminant":
+    def fit(cls, x: Floats, labels: Ints, priors: Floats, cap: float) -> Discriminant:
         """No class counts for more than `cap` examples. One that is absent from `labels` is never predicted."""
         counts = np.bincount(labels, minlength=len(priors))
         means = np.eye(len(priors))[labels].T @ x / counts.clip(1)[:, None]

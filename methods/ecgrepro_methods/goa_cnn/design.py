@@ -29,7 +29,7 @@ class Design:
     lr: float
 
     @classmethod
-    def at(cls, position: Floats) -> "Design":
+    def at(cls, position: Floats) -> Design:
         """A feature is kept unless its coordinate is negative; a setting's options share its axis equally."""
         mask, shares = position[: len(FEATURES)], (position[len(FEATURES) :] / BOUND + 1) / 2
         filters, kernel, hidden, dropout, lr = (

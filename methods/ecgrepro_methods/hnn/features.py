@@ -32,7 +32,7 @@ class Beats:
     next_rr: Floats
 
     @classmethod
-    def of(cls, recording: Recording, filter: str, index: int) -> "Beats":
+    def of(cls, recording: Recording, filter: str, index: int) -> Beats:
         lead, fs = denoise(recording.lead(index), recording.fs, filter)
         peaks = np.round(recording.beats * fs / recording.fs).astype(np.int64)
         return cls(lead, fs, peaks, windows(lead, fs, peaks, BEFORE_S, AFTER_S, SIZE), *rr_intervals(recording))
@@ -119,7 +119,7 @@ class Projection:
     axes: Floats
 
     @classmethod
-    def fit(cls, x: Floats, components: int) -> "Projection":
+    def fit(cls, x: Floats, components: int) -> Projection:
         mean, scale = x.mean(axis=0, dtype=np.float64), x.std(axis=0, dtype=np.float64).clip(1e-3)
         standard = (x - mean) / scale
         variances, axes = np.linalg.eigh(standard.T @ standard / len(x))

@@ -70,7 +70,7 @@ class InceptionAdaBoost:
         """The pretrained network, Dense(128, ReLU) and a dense output (end of section 5)."""
         layers = Pictures(self.size), pretrained(self.weights), nn.Linear(FEATURES, DENSE), nn.ReLU()
         network = nn.Sequential(*layers, nn.Linear(DENSE, classes))
-        return network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        return network.to(memory_format=torch.channels_last)
 
     def fit(self, examples: Examples, labels: Ints, context: Context) -> None:
         self.device = context.device

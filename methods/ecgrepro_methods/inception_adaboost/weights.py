@@ -6,6 +6,7 @@ from pathlib import Path
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import nn
+lazy from huggingface_hub import hf_hub_download
 
 from ecgrepro.method import UserError
 from ecgrepro_methods.inception_adaboost.inception import inception_v3
@@ -22,8 +23,6 @@ REMEDY = (
 def _locate(folder: str | None) -> Path:
     if folder := folder or os.environ.get("ECGREPRO_WEIGHTS"):
         return Path(folder).expanduser() / FILE
-    from huggingface_hub import hf_hub_download
-
     try:
         return Path(hf_hub_download(REPOSITORY, FILE, revision=REVISION))
     except Exception as error:  # The hub's client passes on the errors of several libraries.

@@ -29,7 +29,7 @@ class Mondejar:
 
     def fit(self, examples: Examples, labels: Ints, context: Context) -> None:
         counts = np.bincount(labels, minlength=len(context.classes))
-        self.learned = counts >= min(self.smallest_class, counts.max())
+        self.learned = counts >= min(self.smallest_class, int(counts.max()))
         kept = self.learned[labels]
         features, labels = examples.gather(describe)[kept], labels[kept]
         rows, weights = weighted_sample(labels, self.per_class, context.seed)

@@ -47,7 +47,7 @@ class PairwiseSvm:
     """The two classes of each machine, counted among those that it was trained on."""
 
     @classmethod
-    def fit(cls, features: Floats, labels: Ints, rows: Ints, weights: Floats, c: float, gamma: float) -> "PairwiseSvm":
+    def fit(cls, features: Floats, labels: Ints, rows: Ints, weights: Floats, c: float, gamma: float) -> PairwiseSvm:
         """Standardise by all of `features`, and train on `rows`. `gamma` is divided by the number of features."""
         scaler = StandardScaler().fit(features)
         gamma /= features.shape[1]

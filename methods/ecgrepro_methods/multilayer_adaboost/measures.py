@@ -4,7 +4,7 @@ import numpy as np
 
 from ecgrepro.method import Floats
 
-Named = dict[str, float]
+Named = dict[str, float | np.floating]
 TINY = 1e-6
 
 

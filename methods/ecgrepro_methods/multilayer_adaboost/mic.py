@@ -16,8 +16,8 @@ def mic(feature: Floats, labels: Ints) -> float:
     the costly search along the feature runs once for each of those, not once for each size of grid.
     """
     values, classes = (np.unique(axis, return_inverse=True)[1] for axis in (feature, labels))
-    table = np.bincount(values * (classes.max() + 1) + classes, minlength=(values.max() + 1) * (classes.max() + 1))
-    table = table.reshape(values.max() + 1, -1)
+    pairs = np.bincount(values * (classes.max() + 1) + classes, minlength=(values.max() + 1) * (classes.max() + 1))
+    table = pairs.reshape(values.max() + 1, -1)
     if min(table.shape) < 2:
         return 0.0
     cells, counts = max(len(labels) ** GRID_EXPONENT, 4), np.arange(len(labels) + 1)

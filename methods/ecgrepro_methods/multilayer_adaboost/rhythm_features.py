@@ -15,7 +15,7 @@ def af_features(rr: Floats) -> Named:
     entropy = sample_entropy(rr, 1, 0.03)
     return {name: count / (len(rr) - 2) for name, count in counts.items()} | {
         "af_evidence_count": counts["af_evidence"],
-        "sample_entropy": sample_entropy(rr, 2, 0.2 * rr.std()),
+        "sample_entropy": sample_entropy(rr, 2, float(0.2 * rr.std())),
         "cosen": entropy + np.log(2 * 0.03 / rr.mean()),
         "relative_entropy": sample_entropy(rr, 1, 0.06 * median(rr)),
         "cv_rr": rr.std() / rr.mean(),

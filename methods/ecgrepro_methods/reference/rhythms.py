@@ -54,9 +54,8 @@ def _between(rng: np.random.Generator, low: float, high: float) -> float:
 
 def _focus(origin: Origin, cycle: float, rng: np.random.Generator) -> Focus:
     atrial = origin == Origin.ATRIAL
-    run = rng.choice(
-        [1, rng.uniform(1, 4), _between(rng, 4, 60)], p=[0.5, 0.27, 0.23] if atrial else [0.64, 0.23, 0.13]
-    )
+    runs = [1, rng.uniform(1, 4), _between(rng, 4, 60)]
+    run = float(rng.choice(runs, p=[0.5, 0.27, 0.23] if atrial else [0.64, 0.23, 0.13]))
     if atrial and cycle > 1.3 and rng.random() < 0.5:  # A failing sinus node leaves the atria to faster sites.
         run, chance = rng.uniform(1.5, 6), rng.uniform(0.3, 1)
     else:

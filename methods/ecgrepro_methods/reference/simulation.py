@@ -181,7 +181,7 @@ def simulate(patients: Sequence[DonorWaves], count: int, rng: np.random.Generato
             continue
         share = np.where(labels[site] == V, 1, rng.uniform(0.25, 0.65, site.sum()))[:, None, None]
         turns = np.eye(2) + rng.normal(0, rng.choice([0, 0.45], p=[0.75, 0.25]), (site.sum(), 2, 2))  # Multiform.
-        qrst[site] += share * (turns @ _ectopic(host, patients, site.sum(), rng) - qrst[site])
+        qrst[site] += share * (turns @ _ectopic(host, patients, int(site.sum()), rng) - qrst[site])
 
     samples = np.round((1 + np.cumsum(intervals)) * RATE).astype(np.int64)
     places = (samples[:, None] + np.round(LAGS * RATE).astype(np.int64)).ravel()

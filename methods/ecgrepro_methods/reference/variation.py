@@ -66,7 +66,8 @@ def _jolts(size: int, fs: float, rng: np.random.Generator) -> tuple[Floats, Floa
     total, level = np.zeros((2, size)), rng.uniform(0.1, 0.7)
     for start in rng.integers(size, size=1 + round(size / fs * rng.uniform(0, 0.2))):
         jolt = _jolt(fs, rng)[: size - start] * level * rng.lognormal(0, 0.5) * rng.choice([-1, 1])
-        total[:, start : start + len(jolt)] += np.outer(rng.permutation([1, rng.choice([0, 0, rng.normal()])]), jolt)
+        gains = np.array([1, rng.choice([0, 0, rng.normal()])])
+        total[:, start : start + len(jolt)] += np.outer(rng.permutation(gains), jolt)
     steepness = np.abs(total - np.roll(total, round(0.04 * fs), axis=1)).max(axis=0)
     return total, signal.find_peaks(steepness, height=0.5, distance=2 * REFRACTORY * fs)[0] / fs
 

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from typing import Literal
 
 import numpy as np
+lazy from scipy.signal import resample_poly
 
 from ecgrepro.config.dataset_spec import DatasetSpec, LabelSet
 from ecgrepro.data.dataset import Record, Selection
@@ -65,8 +66,6 @@ def gains(record: Record, recording: Recording, noise: Record, snr_db: float) ->
 
 @lru_cache(maxsize=3)
 def _at_rate(noise: Record, fs: float) -> Floats:
-    from scipy.signal import resample_poly
-
     ratio = Fraction(fs / noise.fs).limit_denominator(1000)
     return resample_poly(noise.signal, ratio.numerator, ratio.denominator, padtype="line")
 
