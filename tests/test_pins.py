@@ -16,6 +16,7 @@ def test_the_smoke_output_is_that_of_the_declared_version(name, kind, tmp_path, 
     pinned, found = pins.read().get(f"{name} {kind}"), pins.measure(catalog.method(name), kind, tmp_path)
     assert pinned and pinned["version"] == found["version"], f"This version has no pin: {record}."
     assert not pins.has_moved(pinned, found), f"Its output or settings moved. Raise its `version`, then {record}."
+    assert pinned["code"] == found["code"], f"Its code changed, which other machines judge loosely: {record}."
 
 
 @pytest.mark.parametrize(

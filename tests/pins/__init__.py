@@ -1,17 +1,19 @@
 """What each built-in method answers on a small fixed task, so that no change to it goes unnoticed.
 
-After raising a method's `version`, or adding a method, record it: `PYTHONPATH=tests python -m pins NAME ...`.
+After adding a method or editing its code, record it: `PYTHONPATH=tests python -m pins NAME ...`.
 """
 
 import hashlib
 import json
 import platform
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 
 import ecgrepro
+from ecgrepro.caching.source import source_of
 
 FILE = Path(__file__).parent / "smoke.json"
 DATASETS = {"beat": "synthetic", "strip": "synthetic_strips"}
@@ -31,14 +33,15 @@ def processor():
 def measure(method, kind, output):
     """The pin of a method's smoke run. `answers` holds the mean probabilities that each true class gets."""
     settings = ecgrepro.Settings(output, device="cpu", threads=1, tracking=False)
-    (result,) = ecgrepro.evaluate(method.name, DATASETS[kind], "patient", budget="smoke", settings=settings)
+    with mock.patch("torch.cpu.get_capabilities", dict):  # No bfloat16, which only some processors have.
+        (result,) = ecgrepro.evaluate(method.name, DATASETS[kind], "patient", budget="smoke", settings=settings)
     table = pd.read_csv(settings.results / result.id / "predictions.csv.gz", keep_default_na=False)
     answers = table.filter(regex="^p_").groupby(table["label"]).mean()
     return {
         "version": method.version,
         "settings": short_digest([method.resolved(kind, budget) for budget in ("standard", "paper")]),
         "answers": np.round(answers.to_numpy(), 8).tolist(),
-        "code": result.digests.source[:12],
+        "code": source_of([method.module]).digest[:12],
         "platform": short_digest([processor(), [result.versions[name] for name in LIBRARIES]]),
     }
 
