@@ -10,10 +10,14 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
 import pytest
+from numpy.lib.recfunctions import require_fields
+from sklearn.ensemble import AdaBoostClassifier, GradientBoostingClassifier, RandomForestClassifier
+from sklearn.tree._tree import Tree
 
 import ecgrepro
-from ecgrepro.results.migration import RENAMED_CLASSES, ModelUnpickler
+from ecgrepro.results.old_models import RENAMED_CLASSES, ModelUnpickler
 from ecgrepro.results.predictions import read_predictions
 from ecgrepro.results.store import read_result
 
@@ -88,6 +92,34 @@ def test_what_cannot_be_migrated_is_named(tmp_path, change):
 def test_a_renamed_class_is_found(module, name):
     saved = pickle.GLOBAL + f"{module}\n{name}\n".encode() + pickle.STOP
     assert ModelUnpickler(io.BytesIO(saved)).load().__name__ == RENAMED_CLASSES[module, name]
+
+
+class AsBeforeCategoricalTrees(pickle.Pickler):
+    """Writes trees and forests as scikit-learn 1.9 does."""
+
+    NAMES = (
+        "left_child right_child feature threshold impurity n_node_samples weighted_n_node_samples missing_go_to_left"
+    )
+    NODE = np.dtype(list(zip(NAMES.split(), ["i8", "i8", "i8", "f8", "f8", "i8", "f8", "u1"], strict=True)), align=True)
+
+    def reducer_override(self, value):
+        if isinstance(value, Tree):
+            _, arguments, state = value.__reduce__()
+            return Tree, arguments[:3], state | {"nodes": require_fields(state["nodes"], self.NODE)}
+        if not isinstance(value, type) and hasattr(value, "is_categorical_"):
+            build, arguments, state, *_ = value.__reduce_ex__(4)
+            return build, arguments, {k: v for k, v in state.items() if "categorical" not in k and k != "_preprocessor"}
+        return NotImplemented
+
+
+@pytest.mark.parametrize("pickler", [AsBeforeCategoricalTrees, pickle.Pickler])
+@pytest.mark.parametrize("kind", [RandomForestClassifier, GradientBoostingClassifier, AdaBoostClassifier])
+def test_trees_of_either_scikit_learn_answer_as_they_did(kind, pickler):
+    x, labels = np.random.default_rng(0).random((120, 4)), np.arange(60) % 3
+    model = kind(n_estimators=5, random_state=0).fit(x[:60], labels)
+    pickler(saved := io.BytesIO()).dump(model)
+    opened = ModelUnpickler(io.BytesIO(saved.getvalue())).load()
+    assert np.array_equal(opened.predict_proba(x), model.predict_proba(x))
 
 
 def _in_history(commit):

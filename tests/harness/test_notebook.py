@@ -1,5 +1,8 @@
 """A method whose code has no file, as in a notebook."""
 
+import platform
+import sys
+
 import pytest
 
 import ecgrepro
@@ -59,3 +62,24 @@ def test_lazy_imports_and_frozen_dicts_are_seen_through(notebook, synthetic, set
 
     cell = "lazy from statistics import mode\nKEPT = frozendict(label={})\ndef answer(): return mode(KEPT.values())"
     assert run(cell.format(0)) == run(cell.format(0)) != run(cell.format(2))
+
+
+def test_another_pythons_bytecode_is_never_run(notebook, synthetic, settings, monkeypatch):
+    exec("class Held(Constant):\n    def predict_proba(self, e): return np.eye(5)[e.gather(self.describe)]", notebook)
+    model = notebook["Held"]()
+    model.describe = notebook["describe"]
+    (result,) = ecgrepro.evaluate(model, synthetic, "patient", settings=settings)
+    file = settings.results / result.id / "result.json"
+    file.write_text(file.read_text().replace(f'"{platform.python_version()}"', '"3.11.7"'))
+
+    recording = synthetic.select(result.folds[0].test_records[:1]).recordings[0]
+
+    def answers():
+        return set(ecgrepro.predict(result, recording, save=False).table["predicted"])
+
+    with pytest.raises(ecgrepro.UserError, match=r"code of Constant as Python 3\.11 compiled it"):
+        answers()
+    exec("def answer(): return 2", notebook)  # The saved code answers 0.
+    for name in ("Constant", "Held", "describe"):
+        monkeypatch.setattr(sys.modules["__main__"], name, notebook[name], raising=False)
+    assert answers() == {"V"}

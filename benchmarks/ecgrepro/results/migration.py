@@ -1,12 +1,8 @@
 """Opening what was stored in format 1. It happens in memory: the files stay as they are, and so do their figures."""
 
-import pickle
 import shlex
 from dataclasses import replace
-from types import SimpleNamespace
 from typing import Any
-
-lazy from cloudpickle.cloudpickle import subimport
 
 from ecgrepro.config.schema import parse
 from ecgrepro.errors import UserError
@@ -33,12 +29,6 @@ RANKED = (*PATIENT_WISE, "beatwise", "provided")
 UNCHANGING = {
     "dataset": {"path", "mirror", "folder", "downloads", "title", "licence", "citation"},
     "protocol": {"path", "summary", "card", "dataset", "noises", "snr_db"},
-}
-RENAMED_CLASSES = {
-    ("ecgrepro_methods.cwt_cnn.network", "Network"): "ScalogramNetwork",
-    ("ecgrepro_methods.goa_cnn.network", "Network"): "GoaNetwork",
-    ("ecgrepro_methods.goa_cnn.search", "Search"): "SwarmSettings",
-    ("ecgrepro_methods.reference.network", "Reader"): "ContextNetwork",
 }
 
 
@@ -112,22 +102,3 @@ def from_format_1(content: dict[str, Any], source: str) -> Result:
         return _completed(result)
     except LookupError, ValueError, TypeError, AttributeError, StopIteration:
         raise UserError(f"{source}: its config, condition and command do not describe its protocol.") from None
-
-
-def _imported_module(name: str) -> Any:
-    return SimpleNamespace(fetch=lambda key, compute: compute()) if name == "ecgrepro.cache" else subimport(name)
-
-
-class ModelUnpickler(pickle.Unpickler):
-    """Opens the models of every release.
-
-    A format 1 model of a notebook's class holds a copy of `cached`, with the module and the two functions that made its
-    keys. That copy now computes every array afresh.
-    """
-
-    def find_class(self, module: str, name: str) -> Any:
-        if (module, name) == ("cloudpickle.cloudpickle", "subimport"):
-            return _imported_module
-        if (module, name) in (("ecgrepro.digests", "source_digest"), ("ecgrepro.method", "_notebook_code")):
-            return None
-        return super().find_class(module, RENAMED_CLASSES.get((module, name), name))
