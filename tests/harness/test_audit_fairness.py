@@ -125,7 +125,7 @@ def test_the_recomputed_figures_are_those_of_scikit_learn(seed):
     found = PrintedMatrix(tuple("ABCD"), metrics.confusion_matrix(truth, answers).astype(float)).recomputed()
     columns = [COLUMNS.index(name) for name in PARTS[:3]]
     scores = [metrics.precision_recall_fscore_support(truth, answers, average=k, zero_division=0)[:3] for k in AVERAGES]
-    each = np.transpose(metrics.precision_recall_fscore_support(truth, answers, zero_division=0)[:3])
+    each = np.transpose(metrics.precision_recall_fscore_support(truth, answers, average=None, zero_division=0)[:3])
     assert np.nan_to_num([row for *_, row in found.rows])[:, columns] == pytest.approx(np.vstack([each, scores]))
     assert found.accuracy == pytest.approx(metrics.accuracy_score(truth, answers))
     assert found.kappa == pytest.approx(metrics.cohen_kappa_score(truth, answers))

@@ -50,7 +50,7 @@ def test_all_of_incart(data_dir, monkeypatch):
         comments = [line[1:].strip() for line in Path(f"{path}.hea").read_text().splitlines() if line[:1] == "#"]
         return Recording(np.full((462_600, 1), int(path.name[1:]), np.float32), 257, ("II",)), comments
 
-    monkeypatch.setattr("ecgrepro.data.wfdb_files.read_signal", flat)
+    monkeypatch.setattr("ecgrepro.data.builtin_readers.read_signal", flat)
     spec = catalog.dataset("incart")
     records = [
         Record(each.name, each.patient, each.signal[:1], each.fs, each.leads, each.samples, each.symbols)

@@ -36,7 +36,7 @@ def test_against_scikit_learn(rows):
         assert same(ours.kappa, sk.cohen_kappa_score(truth, predicted))
         assert same(ours.macro_f1, sk.f1_score(truth, predicted, average="macro"))
         assert same(ours.score, sk.f1_score(truth, predicted, labels=[0, 1, 2], average="macro", zero_division=np.nan))
-    table = sk.precision_recall_fscore_support(truth, predicted, labels=CODES, zero_division=np.nan)
+    table = sk.precision_recall_fscore_support(truth, predicted, labels=CODES, average=None, zero_division=np.nan)
     for code, (name, ppv, sensitivity, f1, support) in enumerate(zip("NSVFQ", *table, strict=True)):
         assert same(ours.ppv[name], ppv)
         assert same(ours.sensitivity[name], sensitivity)

@@ -13,7 +13,7 @@ from matplotlib.image import imread
 
 import ecgrepro
 import fabricate
-from ecgrepro import Recording
+from ecgrepro import Recording, prediction_api
 from ecgrepro.config import catalog
 from ecgrepro.data.synthetic import generate
 from ecgrepro.inference import defaults, stored_results
@@ -124,7 +124,7 @@ def test_one_bad_file_in_a_folder_is_named_and_the_rest_are_labelled(cli, model)
 
 def test_with_no_model_the_default_is_fitted_once_and_kept(cli, data_dir, monkeypatch):
     quick = replace(defaults.predict_defaults(), method="majority")
-    for module in (defaults, stored_results):
+    for module in (prediction_api, stored_results):
         monkeypatch.setattr(module, "predict_defaults", lambda: quick)
     assert cli("predict record=absent.csv fs=250")[0] == 1 and not Path("runs").exists()
     save_csv("ecg.csv", RECORD.signal)

@@ -185,7 +185,7 @@ def test_nothing_changes_if_a_chart_cannot_be_drawn(cli, published, monkeypatch)
     def fail(chart):
         raise MemoryError
 
-    monkeypatch.setattr("ecgrepro.report.charts.draw", fail)
+    monkeypatch.setattr("ecgrepro.report.documents.draw", fail)
     store(Path("later"), result("resnet", 0.2, finished="2027"))
     before = files()
     assert (cli("publish output=later")[0], files()) == (1, before)

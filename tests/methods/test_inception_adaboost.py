@@ -1,7 +1,6 @@
 import pickle
 from pathlib import Path
 
-import huggingface_hub
 import numpy as np
 import pytest
 import torch
@@ -52,7 +51,7 @@ def test_a_failed_download_says_how_to_go_on(monkeypatch):
         raise ConnectionError
 
     monkeypatch.delenv("ECGREPRO_WEIGHTS", raising=False)
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
+    monkeypatch.setattr("ecgrepro_methods.inception_adaboost.weights.hf_hub_download", offline)
     with pytest.raises(UserError, match=r"Could not download.*ECGREPRO_WEIGHTS"):
         pretrained()
 
